@@ -1,0 +1,233 @@
+//! The answers of a query.
+
+use std::fmt;
+
+use itertools::Itertools;
+use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
+
+use crate::control::Control;
+use crate::error::Result;
+use crate::group::Group;
+use crate::logic::print::{self, Style};
+use crate::logic::{Engine, Query, Scope, Shown, Term, walk};
+use crate::perm::Perm;
+use crate::render::json;
+use crate::symbol::Symbol;
+use crate::syntax::operators::LOOSEST;
+
+/// The answers of a statement, each found when it is asked for. None at all means "no".
+pub struct Answers<'a> {
+    engine: &'a mut Engine,
+    query: Option<Query>,
+    is_finished: bool,
+}
+
+impl<'a> Answers<'a> {
+    pub(super) fn new(engine: &'a mut Engine, query: Option<Query>) -> Answers<'a> {
+        Answers { engine, is_finished: query.is_none(), query }
+    }
+
+    /// Whether the statement asks anything; a clause or a definition does not.
+    pub fn is_query(&self) -> bool {
+        self.query.is_some()
+    }
+
+    /// Whether asking for another answer could give one.
+    pub fn may_have_more(&self) -> bool {
+        !self.is_finished
+            && self
+                .query
+                .as_ref()
+                .and_then(|query| query.run.as_ref())
+                .is_none_or(|run| self.engine.may_have_more(run))
+    }
+
+    /// Replaces the limits, as a prompt does to leave the user's thinking time out of a timeout.
+    pub fn set_control(&mut self, control: Control) {
+        self.engine.control = control;
+    }
+
+    fn advance(&mut self) -> Result<Option<Answer>> {
+        let Some(Query { run, shown }) = &mut self.query else { return Ok(None) };
+        match (run, shown) {
+            (Some(run), Shown::Variables(variables)) => self
+                .engine
+                .advance(run)?
+                .then(|| Answer::of_variables(variables, &self.engine.control))
+                .transpose(),
+            (_, Shown::Value(value)) => {
+                self.is_finished = true;
+                value.as_ref().map(|value| Answer::of_value(value, &self.engine.control)).transpose()
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+impl Iterator for Answers<'_> {
+    type Item = Result<Answer>;
+
+    fn next(&mut self) -> Option<Result<Answer>> {
+        if self.is_finished {
+            return None;
+        }
+        let next = self.advance().transpose();
+        self.is_finished |= !matches!(next, Some(Ok(_)));
+        next
+    }
+}
+
+impl Drop for Answers<'_> {
+    fn drop(&mut self) {
+        if let Some(run) = self.query.as_ref().and_then(|query| query.run.as_ref()) {
+            self.engine.close(run, false);
+        }
+        (self.engine.scope, self.engine.column) = (Scope::default(), 0);
+    }
+}
+
+/// One answer. It prints as the prompt shows it: `X = 1, Y = [2, 3]`, a value, or `true`.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    /// An expression's value has no name.
+    shown: Vec<(Option<Symbol>, Value)>,
+}
+
+impl Answer {
+    fn of_value(value: &Term, control: &Control) -> Result<Answer> {
+        Ok(Answer { shown: vec![(None, Value::new(value, LOOSEST, &mut FxHashMap::default(), control)?)] })
+    }
+
+    fn of_variables(variables: &[(Symbol, Term)], control: &Control) -> Result<Answer> {
+        const RIGHT_OF_EQUALS: u32 = 699;
+        let mut names = FxHashMap::default();
+        let mut bound = Vec::new();
+        for (name, variable) in variables {
+            match variable.walk() {
+                Term::Var(unbound) => _ = names.entry(unbound.id).or_insert_with(|| name.to_string()),
+                value if !name.as_str().starts_with('_') => bound.push((*name, value)),
+                _ => {}
+            }
+        }
+        let shown = bound
+            .into_iter()
+            .map(|(name, value)| Ok((Some(name), Value::new(&value, RIGHT_OF_EQUALS, &mut names, control)?)));
+        Ok(Answer { shown: shown.collect::<Result<_>>()? })
+    }
+
+    /// The value of a variable that the answer shows.
+    pub fn get(&self, variable: &str) -> Option<&Value> {
+        self.shown
+            .iter()
+            .find(|(name, _)| name.is_some_and(|name| name.as_str() == variable))
+            .map(|(_, value)| value)
+    }
+
+    /// The value, if the statement was an expression.
+    pub fn value(&self) -> Option<&Value> {
+        self.shown.iter().find(|(name, _)| name.is_none()).map(|(_, value)| value)
+    }
+
+    /// The answer as one line of JSON: `answer` is true, beside `value` or `bindings`.
+    ///
+    /// # Errors
+    /// When lists nest too deep.
+    pub fn to_json(&self) -> Result<String> {
+        let control = Control::new();
+        let binding = |(name, value): &(Option<Symbol>, Value)| {
+            Ok((name.map_or("", Symbol::as_str).to_owned(), json::of_term(&value.term, &control)?))
+        };
+        let json = match self.value() {
+            Some(value) => {
+                serde_json::json!({ "answer": true, "value": json::of_term(&value.term, &control)? })
+            }
+            None => {
+                serde_json::json!({ "answer": true, "bindings": self.shown.iter().map(binding).collect::<Result<serde_json::Map<_, _>>>()? })
+            }
+        };
+        Ok(json.to_string())
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.shown.is_empty() {
+            return f.write_str("true");
+        }
+        let parts = self.shown.iter().format_with(", ", |(name, value), out| match name {
+            Some(name) => out(&format_args!("{name} = {value}")),
+            None => out(value),
+        });
+        parts.fmt(f)
+    }
+}
+
+/// A term in an answer. What it prints reads back as the same value.
+///
+/// ```
+/// let answer = permlog::Session::new().query("N is order((1 2)(3 4 5))")?.next().unwrap()?;
+/// assert_eq!(answer.get("N").unwrap().as_integer(), Some(6.into()));
+/// # Ok::<(), permlog::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Value {
+    term: Term,
+    text: String,
+}
+
+impl Value {
+    fn new(
+        term: &Term,
+        priority: u32,
+        names: &mut FxHashMap<u64, String>,
+        control: &Control,
+    ) -> Result<Value> {
+        Ok(Value {
+            text: print::named(term, Style::Answer, priority, names, control)?,
+            term: walk::copy(term, control)?,
+        })
+    }
+
+    /// The integer, if it is one.
+    pub fn as_integer(&self) -> Option<BigInt> {
+        self.term.integer()
+    }
+
+    /// The text of a string or an atom.
+    pub fn as_str(&self) -> Option<&str> {
+        match &self.term {
+            Term::Text(text) => Some(text),
+            Term::Atom(name) if !self.term.is_nil() => Some(name.as_str()),
+            _ => None,
+        }
+    }
+
+    /// The permutation, if it is one.
+    pub fn as_perm(&self) -> Option<&Perm> {
+        if let Term::Perm(perm) = &self.term { Some(perm) } else { None }
+    }
+
+    /// The group, if it is one.
+    pub fn as_group(&self) -> Option<&Group> {
+        if let Term::Group(group) = &self.term { Some(group) } else { None }
+    }
+
+    /// The items, if it is a list.
+    pub fn as_list(&self) -> Option<Vec<Value>> {
+        let (names, control) = (&mut FxHashMap::default(), Control::new());
+        self.term.items().ok()?.iter().map(|item| Value::new(item, LOOSEST, names, &control).ok()).collect()
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,180 @@
+//! A running program.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::Answers;
+use crate::builtins::puzzle_file;
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::library::REGISTRY;
+use crate::logic::{Engine, Host, LineReader, Statement, Term};
+use crate::perm::ProductOrder;
+use crate::puzzle::Puzzle;
+use crate::render::reference;
+use crate::search::Metric;
+use crate::symbol::Symbol;
+use crate::text::did_you_mean;
+
+/// The clauses and names defined so far. An error or an interrupt leaves them all in place.
+///
+/// ```
+/// use permlog::Session;
+///
+/// let mut session = Session::new();
+/// session.load("roots.plg", "root(X, P) :- X in S4, X^2 = P.")?;
+/// let roots: Vec<String> =
+///     session.query("root(X, (1 2)(3 4))")?.map(|answer| Ok(answer?.to_string())).collect::<permlog::Result<_>>()?;
+/// assert_eq!(roots, ["X = (1 3 2 4)", "X = (1 4 2 3)"]);
+/// # Ok::<(), permlog::Error>(())
+/// ```
+pub struct Session {
+    engine: Engine,
+    reader: LineReader,
+}
+
+struct Silent;
+
+impl Host for Silent {}
+
+impl Default for Session {
+    fn default() -> Session {
+        Session::with_host(Rc::new(Silent))
+    }
+}
+
+impl Session {
+    /// A session that prints nothing and reads no files.
+    pub fn new() -> Session {
+        Session::default()
+    }
+
+    /// A session that reaches the world through `host`.
+    pub fn with_host(host: Rc<dyn Host>) -> Session {
+        Session { engine: Engine::new(&REGISTRY, host, Control::new()), reader: LineReader::default() }
+    }
+
+    /// Sets the limits for what follows. Random answers start afresh if the seed is another.
+    pub fn set_control(&mut self, control: Control) {
+        if control.random() != self.engine.control.random() {
+            self.engine.random = control.random();
+        }
+        self.engine.control = control;
+    }
+
+    /// Picks the order of products for the statements that follow.
+    pub fn set_product_order(&mut self, order: ProductOrder) {
+        self.engine.order = Some(order);
+    }
+
+    /// Makes `solve`, `word`, `scramble` and `distances` count in `metric`, whatever the puzzle's own.
+    pub fn set_metric(&mut self, metric: Metric) {
+        self.engine.metric = Some(metric);
+    }
+
+    /// Loads a script, without running its `?-` queries. Paths in it are relative to `name`.
+    ///
+    /// # Errors
+    /// At the first statement that is in error; those before it stay loaded.
+    pub fn load(&mut self, name: &str, text: &str) -> Result<()> {
+        self.engine.load(Path::new(name), text)
+    }
+
+    /// Carries out statements as the prompt would, and gives the answers of the last.
+    ///
+    /// # Errors
+    /// When a statement is malformed, or an expression has no value. Errors that a goal meets come as items.
+    pub fn query(&mut self, text: &str) -> Result<Answers<'_>> {
+        let mut statements = text.lines().flat_map(|line| self.read_line(line)).collect_vec();
+        statements.extend(self.end_input());
+        let last = statements.pop().ok_or_else(|| Error::input("there is nothing to evaluate"))?;
+        for statement in statements {
+            self.execute(statement)?.next().transpose()?;
+        }
+        self.execute(last)
+    }
+
+    /// Cuts a script into statements for [`execute`](Session::execute).
+    pub fn read_script(&mut self, name: &str, text: &str) -> Vec<Statement> {
+        self.engine.read_script(name, text, false)
+    }
+
+    /// Takes one typed line, and gives the statements that it completes.
+    pub fn read_line(&mut self, line: &str) -> Vec<Statement> {
+        self.reader.push(line, &self.engine)
+    }
+
+    /// Whether the lines so far end inside a statement, or after `[user].`
+    pub fn is_waiting(&self) -> bool {
+        self.reader.is_waiting()
+    }
+
+    /// Ends typed input, and gives the statement that was left unfinished, if any.
+    pub fn end_input(&mut self) -> Vec<Statement> {
+        self.reader.finish(&self.engine)
+    }
+
+    /// Carries out one statement.
+    ///
+    /// # Errors
+    /// As for [`query`](Session::query).
+    pub fn execute(&mut self, statement: Statement) -> Result<Answers<'_>> {
+        let query = self.engine.execute(statement)?;
+        Ok(Answers::new(&mut self.engine, query))
+    }
+
+    /// A built-in puzzle by name, like `cube2`, `corner-twisty` or `lights5x5`, or else a puzzle file.
+    ///
+    /// # Errors
+    /// When there is no such puzzle, or its file is in error.
+    pub fn puzzle(&mut self, name: &str) -> Result<Puzzle> {
+        let spelt = name.to_lowercase().replace(['-', ' '], "_").replace('×', "x");
+        let (family, sizes) = spelt.split_at(spelt.find(|c: char| c.is_ascii_digit()).unwrap_or(spelt.len()));
+        let sizes: Option<Vec<Term>> =
+            sizes.split('x').map(|size| size.parse().ok().map(Term::Int)).collect();
+        let makes_puzzle = |(name, args): &(&str, Vec<Term>)| {
+            let parameters = REGISTRY
+                .get(Symbol::new(name), args.len() + 1)
+                .map_or(&[][..], |entry| &entry.signature.parameters);
+            parameters
+                .split_last()
+                .is_some_and(|(last, sizes)| last.is_puzzle() && sizes.iter().all(|size| size.is_size()))
+        };
+        let calls =
+            [Some((spelt.as_str(), Vec::new())), sizes.map(|sizes| (family.trim_end_matches('_'), sizes))];
+        let Some((builtin, args)) = calls.into_iter().flatten().find(makes_puzzle) else {
+            return puzzle_file::from_file(&self.engine, Path::new(name))
+                .map_err(|fault| Session::suggest_puzzles(name, fault.into()));
+        };
+        let caller = std::mem::replace(&mut self.engine.scope.is_library, true);
+        let puzzle = self.engine.puzzle(&Term::compound(builtin, args));
+        self.engine.scope.is_library = caller;
+        Ok(puzzle?)
+    }
+
+    fn suggest_puzzles(name: &str, error: Error) -> Error {
+        if name.contains(['.', '/', '\\']) || error.remark().place.is_some() {
+            return error;
+        }
+        let names = REGISTRY.puzzles.iter().map(|(name, _)| name.replace('_', "-")).join(", ");
+        error.with_help(format!("the built-in puzzles are {names}, and lights5x5 in any size"))
+    }
+
+    /// What the built-ins called `name` do, with examples.
+    ///
+    /// # Errors
+    /// When there is none; the error suggests near names.
+    pub fn help(name: &str) -> Result<String> {
+        reference::help(&REGISTRY, name).ok_or_else(|| {
+            let near = did_you_mean(name, REGISTRY.public().map(|entry| entry.signature.name.as_str()));
+            Error::input(format!("nothing built in is called `{name}`")).with_help_if(near)
+        })
+    }
+
+    /// Every built-in with an example, in Markdown.
+    pub fn reference() -> String {
+        reference::markdown(&REGISTRY)
+    }
+}

@@ -1,0 +1,216 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use permlog::{Control, Metric, ProductOrder, ReadAs};
+
+/// Permutation algebra in the style of logic programming.
+///
+/// With no command it opens the prompt, or answers piped input one statement a line.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 answered, 1 the answer is no, 2 bad input, 3 stopped at a limit."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Answer one query, or evaluate one expression
+    Eval {
+        #[arg(value_name = "QUERY", required = true, allow_hyphen_values = true, num_args = 1, action = clap::ArgAction::Set)]
+        query: Vec<String>,
+    },
+    /// Run scripts
+    Run {
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+    },
+    #[command(flatten)]
+    Puzzle(PuzzleCommand),
+    /// Describe a built-in, or all of them
+    Reference { name: Option<String> },
+}
+
+#[derive(Subcommand)]
+pub enum PuzzleCommand {
+    /// Print moves that solve a state
+    Solve(Solve),
+    /// Say whether a state can be solved, and if not, why
+    Check {
+        #[command(flatten)]
+        puzzle: PuzzleChoice,
+        #[command(flatten)]
+        state: StateChoice,
+    },
+    /// Print the state after some moves
+    Apply {
+        #[command(flatten)]
+        puzzle: PuzzleChoice,
+        #[arg(value_name = "MOVES")]
+        sequence: String,
+        #[command(flatten)]
+        state: StateChoice,
+    },
+    /// Print moves that reach a uniformly random state
+    Scramble {
+        #[command(flatten)]
+        puzzle: PuzzleChoice,
+        /// Print this many random moves instead
+        #[arg(long, value_name = "N")]
+        length: Option<usize>,
+        /// How many scrambles to print
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        count: usize,
+    },
+    /// Print how many states lie at each distance from solved
+    Distances {
+        #[command(flatten)]
+        puzzle: PuzzleChoice,
+    },
+}
+
+#[derive(Args)]
+pub struct Solve {
+    #[command(flatten)]
+    pub puzzle: PuzzleChoice,
+    #[command(flatten)]
+    pub state: StateChoice,
+    /// Solve each scramble or state in a file, one a line; `-` is standard input
+    #[arg(long, value_name = "FILE", group = "start")]
+    pub batch: Option<PathBuf>,
+    /// Accept only a solution that is proved shortest
+    #[arg(long)]
+    pub optimal: bool,
+}
+
+#[derive(Args)]
+pub struct PuzzleChoice {
+    /// cube2, corner-twisty, lights5x5 (any size), or a puzzle file
+    #[arg(value_name = "PUZZLE")]
+    pub name: String,
+    /// Use only these moves, like R,U
+    #[arg(long, value_name = "MOVES")]
+    pub moves: Option<String>,
+    /// Aim at this state; for a board, also `on` or `off`
+    #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
+    pub goal: Option<String>,
+    /// Join the opposite edges of a board
+    #[arg(long)]
+    pub torus: bool,
+}
+
+#[derive(Args)]
+pub struct StateChoice {
+    /// Start from the solved puzzle after these moves
+    #[arg(long, value_name = "MOVES", group = "start")]
+    pub scramble: Option<String>,
+    /// Start from this state
+    #[arg(long, value_name = "TEXT", group = "start", allow_hyphen_values = true)]
+    pub state: Option<String>,
+    /// Start from the state in this file; `-` is standard input
+    #[arg(long, value_name = "FILE", group = "start")]
+    pub state_file: Option<PathBuf>,
+    /// Say how to read text that could be a state or a scramble
+    #[arg(long, value_name = "KIND")]
+    pub read_as: Option<Reading>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Options {
+    /// Load a file first, without running its `?-` queries
+    #[arg(short, long, value_name = "FILE", global = true)]
+    pub load: Vec<PathBuf>,
+    /// Which factor of a product acts first [default: left-to-right]
+    #[arg(long, global = true)]
+    pub order: Option<Order>,
+    /// What counts as one move: htm, qtm or forward [default: the puzzle's own]
+    #[arg(long, global = true)]
+    pub metric: Option<Metric>,
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Print at most this many answers of each query
+    #[arg(long, value_name = "N", global = true, value_parser = clap::value_parser!(u64).range(1..))]
+    pub limit: Option<u64>,
+    /// Make random answers repeatable
+    #[arg(long, value_name = "N", global = true)]
+    pub seed: Option<u64>,
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_name = "N", global = true, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// The memory limit
+    #[arg(long, value_name = "MiB", global = true, default_value_t = 2048, value_parser = clap::value_parser!(u32).range(1..))]
+    pub memory: u32,
+    /// The time limit for each statement or state
+    #[arg(long, value_name = "SECONDS", global = true, value_parser = seconds)]
+    pub timeout: Option<Duration>,
+    /// Neither read nor write cached tables
+    #[arg(long, global = true)]
+    pub no_cache: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Order {
+    #[value(alias = "left_to_right")]
+    LeftToRight,
+    #[value(alias = "right_to_left")]
+    RightToLeft,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Reading {
+    State,
+    #[value(alias = "moves")]
+    Scramble,
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or_else(|| "expected a number of seconds, like 10 or 0.5".to_owned())
+}
+
+impl From<Order> for ProductOrder {
+    fn from(order: Order) -> ProductOrder {
+        match order {
+            Order::LeftToRight => ProductOrder::LeftToRight,
+            Order::RightToLeft => ProductOrder::RightToLeft,
+        }
+    }
+}
+
+impl StateChoice {
+    pub fn read_as(&self, otherwise: ReadAs) -> ReadAs {
+        self.read_as.map_or(otherwise, |reading| match reading {
+            Reading::State => ReadAs::State,
+            Reading::Scramble => ReadAs::Scramble,
+        })
+    }
+}
+
+/// What every piece of work starts from. Its clones share one interrupt flag.
+pub static BASE_CONTROL: LazyLock<Control> = LazyLock::new(|| {
+    let unpredictable = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
+    Control::new().with_seed(unpredictable).with_memory_meter(|| crate::ALLOCATOR.allocated())
+});
+
+impl Options {
+    /// The limits for one statement or state, with the clock starting now.
+    pub fn control(&self) -> Control {
+        let control = self.seed.into_iter().fold(BASE_CONTROL.clone(), Control::with_seed);
+        self.timeout.into_iter().fold(control, Control::with_timeout).with_memory(self.memory as usize)
+    }
+
+    pub fn most_answers(&self) -> usize {
+        self.limit.map_or(usize::MAX, |limit| limit as usize)
+    }
+}

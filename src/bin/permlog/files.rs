@@ -1,0 +1,76 @@
+//! Reading text, in whichever way an editor saved it. All input from files and pipes enters here.
+
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use permlog::{Error, Result};
+
+/// The most bytes in one file, or in one line of a stream.
+const LARGEST: u64 = 256 << 20;
+
+/// UTF-8 text from a stream that a byte-order mark may declare to be UTF-16.
+fn decoded(stream: impl Read + Send + 'static) -> Box<dyn BufRead + Send> {
+    Box::new(BufReader::new(
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(stream),
+    ))
+}
+
+fn open(path: &Path) -> Result<Box<dyn BufRead + Send>> {
+    if path != Path::new("-") {
+        return std::fs::File::open(path).map(decoded).map_err(|error| unreadable(path, &error));
+    }
+    // The decoder waits for three bytes, which a short first line from another program may not have.
+    let mut stdin = BufReader::new(std::io::stdin());
+    let may_have_mark = stdin
+        .fill_buf()
+        .is_ok_and(|start| start.first().is_some_and(|byte| [0xef, 0xfe, 0xff].contains(byte)));
+    Ok(if may_have_mark { decoded(stdin) } else { Box::new(stdin) })
+}
+
+fn unreadable(path: &Path, cause: &dyn std::fmt::Display) -> Error {
+    Error::input(format!(
+        "cannot read {}: {cause}",
+        if path == Path::new("-") { Path::new("standard input") } else { path }.display()
+    ))
+}
+
+/// Bytes that are not UTF-8 are taken as Windows-1252, which older editors write.
+fn text(bytes: Vec<u8>, path: &Path) -> Result<String> {
+    if bytes.len() as u64 > LARGEST {
+        return Err(unreadable(path, &format!("it has more than {} MiB", LARGEST >> 20)));
+    }
+    if bytes.contains(&0) {
+        return Err(unreadable(path, &"it is not text, or is UTF-16 with no byte-order mark")
+            .with_help("save it as UTF-8"));
+    }
+    let text = String::from_utf8(bytes)
+        .unwrap_or_else(|error| encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into_owned());
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+}
+
+/// A whole file, with `\n` between lines; `-` is standard input.
+pub fn read(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    open(path)?.take(LARGEST + 1).read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
+    text(bytes, path)
+}
+
+/// The lines of a file, each as soon as it arrives. They end at the first error.
+pub fn lines(path: &Path) -> Result<impl Iterator<Item = Result<String>> + Send> {
+    let mut stream = Some(open(path)?);
+    let chunks = std::iter::from_fn(move || {
+        let mut bytes = Vec::new();
+        let chunk = match stream.as_mut()?.take(LARGEST + 1).read_until(b'\n', &mut bytes) {
+            Ok(0) => return None,
+            Ok(_) => text(bytes, path),
+            Err(error) => Err(unreadable(path, &error)),
+        };
+        stream.take_if(|_| chunk.is_err());
+        Some(chunk)
+    });
+    Ok(chunks.flat_map(|chunk| match chunk {
+        Ok(chunk) => chunk.lines().map(|line| Ok(line.to_owned())).collect(),
+        Err(error) => vec![Err(error)],
+    }))
+}

@@ -1,0 +1,106 @@
+//! Making groups, and asking for their elements.
+
+use super::prelude::*;
+use crate::group::named::Family;
+use crate::group::{Elements, Group};
+use crate::logic::builtin::{each_of, once_if};
+
+pub(super) static ALL: &[Builtin] = &[
+    Builtin::new(
+        "group(+PermsOrPuzzle, -Group)",
+        "The group that a list of permutations generates, also written `<a, b>`; or a puzzle's group.",
+        ["order(group([(1 2 3), (1 2)]))", "6"],
+        Function(|engine, args| {
+            match if args[0].is_list_cell() { args[0].clone() } else { engine.evaluate(&args[0])? } {
+                whole @ (Term::Puzzle(_) | Term::Group(_)) => Ok(engine.group(&whole)?.into()),
+                list => Ok(Group::new(&engine.perms(&list)?, &engine.control)?.into()),
+            }
+        }),
+    ),
+    Builtin::new(
+        "sym(+SizeOrPoints, -Group)",
+        "The symmetric group on 1..n, also written `S4`, or on a list of points.",
+        ["sym([a, b, c])", "<(a b c), (a b)>"],
+        Function(|engine, args| member_of(engine, Family::Symmetric, &args[0])),
+    ),
+    Builtin::new(
+        "alt(+SizeOrPoints, -Group)",
+        "The alternating group, also written `A5`.",
+        ["order(alt(5))", "60"],
+        Function(|engine, args| member_of(engine, Family::Alternating, &args[0])),
+    ),
+    Builtin::new(
+        "cyclic(+SizeOrPoints, -Group)",
+        "The group of one cycle, also written `C6`.",
+        ["cyclic(4)", "<(1 2 3 4)>"],
+        Function(|engine, args| member_of(engine, Family::Cyclic, &args[0])),
+    ),
+    Builtin::new(
+        "dihedral(+SizeOrPoints, -Group)",
+        "The 2n symmetries of the n-gon, also written `D4`.",
+        ["dihedral(4)", "<(1 2 3 4), (2 4)>"],
+        Function(|engine, args| member_of(engine, Family::Dihedral, &args[0])),
+    ),
+    Builtin::new(
+        "read_group(+File, -Group)",
+        "The group of a file with one generator a line. Blank lines, and lines that start with `#` or `%`, are skipped.",
+        ["catch(read_group(\"missing.txt\", _), _, true)", "true"],
+        Function(|engine, args| {
+            let path = engine.text(&args[0])?;
+            let path = engine.resolve_path(&path);
+            let mut notes = Vec::new();
+            let generators = crate::notation::read_perm_lines(
+                &path.to_string_lossy(),
+                &engine.host.read_file(&path)?,
+                &mut notes,
+            )?;
+            engine.tell(&notes);
+            Ok(Group::new(&generators, &engine.control)?.into())
+        }),
+    ),
+    Builtin::new(
+        "generators(+Group, -Perms)",
+        "The generators that a group was made with, less the identity.",
+        ["generators(D4)", "[(1 2 3 4), (2 4)]"],
+        Function(|engine, args| Ok(engine.group(&args[0])?.generators().into())),
+    ),
+    Builtin::new(
+        "in(?Perm, +Group)",
+        "The permutation is in the group; or, each element in the order of one-line forms.",
+        ["X in A3", "X = ()\nX = (1 2 3)\nX = (1 3 2)"],
+        Search(|engine, args| {
+            let group = engine.group(&args[1])?;
+            if !args[0].is_unbound() {
+                let perm = engine.perm(&args[0])?;
+                return once_if(group.contains(&perm, &engine.control)?);
+            }
+            let (order, elements) =
+                (group.order(&engine.control)?, Elements::new(group.dense(), &engine.control)?);
+            each_of(order, &args[0], elements.map(move |element| group.domain().perm(&element).into()))
+        }),
+    ),
+    Builtin::new(
+        "random_element(+Group, -Perm)",
+        "Any element, each with the same probability.",
+        ["sign(random_element(A9))", "1"],
+        Function(|engine, args| {
+            let group = engine.group(&args[0])?;
+            Ok(group
+                .domain()
+                .perm(&group.dense().random_element(&mut engine.random, &engine.control)?)
+                .into())
+        }),
+    ),
+];
+
+fn member_of(engine: &mut Engine, family: Family, size_or_points: &Term) -> Res<Term> {
+    let group = match if size_or_points.is_list_cell() {
+        size_or_points.clone()
+    } else {
+        engine.evaluate(size_or_points)?
+    } {
+        points if points.is_list_cell() => family.on(&engine.points(&points)?)?,
+        size => family.of_size(size.natural()?, &engine.control)?,
+    };
+    Ok(group.into())
+}

@@ -1,0 +1,164 @@
+//! Budgets and cancellation, passed into every long loop.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use rand::SeedableRng;
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// The one random generator in use: its output is the same in every version.
+pub(crate) type Random = rand::rngs::Xoshiro256PlusPlus;
+
+pub(crate) fn seeded(seed: u64) -> Random {
+    Random::seed_from_u64(seed)
+}
+
+const MIB: usize = 1 << 20;
+
+/// The limits on a piece of work, its random seed, and a way to stop it. Clones share one interrupt flag.
+///
+/// ```
+/// use permlog::{Control, ErrorKind, Session};
+/// use std::time::Duration;
+///
+/// let mut session = Session::new();
+/// session.set_control(Control::new().with_timeout(Duration::from_millis(20)));
+/// let error = session.query("repeat, fail")?.next().unwrap().unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Timeout);
+/// # Ok::<(), permlog::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Control {
+    interrupted: Arc<AtomicBool>,
+    deadline: Option<Instant>,
+    memory: usize,
+    memory_meter: Option<fn() -> usize>,
+    seed: u64,
+}
+
+impl Default for Control {
+    fn default() -> Control {
+        Control {
+            interrupted: Arc::default(),
+            deadline: None,
+            memory: 2048 * MIB,
+            memory_meter: None,
+            seed: 0,
+        }
+    }
+}
+
+impl Control {
+    /// No time limit, 2048 MiB of memory, and seed 0.
+    pub fn new() -> Control {
+        Control::default()
+    }
+
+    /// Stops work once `timeout` has passed, counted from this call.
+    #[must_use]
+    pub fn with_timeout(mut self, timeout: Duration) -> Control {
+        self.deadline = Instant::now().checked_add(timeout);
+        self
+    }
+
+    /// Limits tables, listings and recursion to about `mebibytes` MiB.
+    #[must_use]
+    pub fn with_memory(mut self, mebibytes: usize) -> Control {
+        self.memory = mebibytes.saturating_mul(MIB);
+        self
+    }
+
+    /// Takes a function that reports the bytes in use, as a counting allocator can. With one, the memory
+    /// limit covers everything together; without, it covers each table, listing and stack on its own.
+    #[must_use]
+    pub fn with_memory_meter(mut self, bytes_in_use: fn() -> usize) -> Control {
+        self.memory_meter = Some(bytes_in_use);
+        self
+    }
+
+    /// Seeds the answers that are meant to be random, such as scrambles.
+    #[must_use]
+    pub fn with_seed(mut self, seed: u64) -> Control {
+        self.seed = seed;
+        self
+    }
+
+    /// Makes work under this control and its clones stop soon. Any thread may call it.
+    pub fn interrupt(&self) {
+        self.interrupted.store(true, Ordering::Relaxed);
+    }
+
+    /// Clears an interrupt, so that new work can run.
+    pub fn resume(&self) {
+        self.interrupted.store(false, Ordering::Relaxed);
+    }
+
+    /// Polls the limits, for callers that loop themselves.
+    ///
+    /// # Errors
+    /// When interrupted, out of time or out of memory.
+    pub fn check(&self) -> Result<()> {
+        if self.interrupted.load(Ordering::Relaxed) {
+            return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+        }
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return Err(Error::new(ErrorKind::Timeout, "the time limit ran out"));
+        }
+        if self.memory_in_use() > self.memory {
+            return Err(self.out_of_memory("the work"));
+        }
+        Ok(())
+    }
+
+    /// Polls on every 1024th step, for loops whose steps are too quick to poll each time.
+    #[inline]
+    pub(crate) fn check_at(&self, step: usize) -> Result<()> {
+        if step % 1024 == 1023 { self.check() } else { Ok(()) }
+    }
+
+    pub(crate) fn random(&self) -> Random {
+        seeded(self.seed)
+    }
+
+    pub(crate) fn memory_limit(&self) -> usize {
+        self.memory
+    }
+
+    fn memory_in_use(&self) -> usize {
+        self.memory_meter.map_or(0, |meter| meter())
+    }
+
+    pub(crate) fn spare_memory(&self) -> usize {
+        self.memory.saturating_sub(self.memory_in_use())
+    }
+
+    /// Refuses, before it is made, an allocation that would pass the limit.
+    pub(crate) fn reserve(&self, bytes: usize, what: &str) -> Result<()> {
+        if bytes > self.spare_memory() { Err(self.out_of_memory(what)) } else { Ok(()) }
+    }
+
+    pub(crate) fn out_of_memory(&self, what: &str) -> Error {
+        Error::limit(format!("{what} needs more than the memory limit of {} MiB", self.memory / MIB))
+            .with_help("`--memory MiB` raises the limit")
+    }
+}
+
+/// How deep a term may nest other than through its last argument.
+pub(crate) const DEEPEST_RECURSION: usize = 500_000;
+
+/// Runs one level of a recursion whose depth the user controls, on a stack that grows on the heap.
+pub(crate) fn deeper<T, E: From<Error>>(body: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+    thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
+    let depth = DEPTH.get();
+    if depth >= DEEPEST_RECURSION {
+        let message = format!("a term or expression is cyclic, or nests more than {DEEPEST_RECURSION} deep");
+        return Err(Error::limit(message).into());
+    }
+    DEPTH.set(depth + 1);
+    let result = if depth % 8 == 7 { stacker::maybe_grow(256 << 10, 8 * MIB, body) } else { body() };
+    DEPTH.set(depth);
+    result
+}

@@ -1,0 +1,162 @@
+//! Groups of labelled permutations.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use super::DenseGroup;
+use super::orbits::moved_orbits;
+use crate::control::Control;
+use crate::error::Result;
+use crate::perm::{Dense, Domain, Perm, Point};
+
+/// The group that some permutations generate. Clones share whatever has been computed about it.
+///
+/// ```
+/// use permlog::{Control, Group, Perm};
+///
+/// let control = Control::new();
+/// let group = Group::new(&["(1 2 3)".parse()?, "(2 3 4)".parse()?], &control)?;
+/// assert_eq!(group.order(&control)?, 12u8.into());
+/// assert!(!group.contains(&"(1 2)".parse::<Perm>()?, &control)?);
+/// # Ok::<(), permlog::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Group {
+    /// Holds the moved points, and perhaps fixed ones from a larger group. No answer depends on those.
+    domain: Arc<Domain>,
+    dense: DenseGroup,
+}
+
+impl Group {
+    /// The group that `generators` generate.
+    ///
+    /// # Errors
+    /// When they are too many and too large for the memory limit.
+    pub fn new(generators: &[Perm], control: &Control) -> Result<Group> {
+        let domain = Domain::of(generators);
+        control.reserve(Dense::bytes_at(domain.len()).saturating_mul(generators.len()), "the group")?;
+        let dense = DenseGroup::new(domain.len(), domain.all_dense(generators));
+        Ok(Group::on(domain, dense))
+    }
+
+    pub(crate) fn on(domain: Domain, dense: DenseGroup) -> Group {
+        Group { domain: Arc::new(domain), dense }
+    }
+
+    pub(crate) fn domain(&self) -> &Domain {
+        &self.domain
+    }
+
+    pub(crate) fn dense(&self) -> &DenseGroup {
+        &self.dense
+    }
+
+    /// Its generators, without the identity.
+    pub fn generators(&self) -> Vec<Perm> {
+        self.dense.generators().iter().map(|generator| self.domain.perm(generator)).collect()
+    }
+
+    /// How many elements it has.
+    ///
+    /// # Errors
+    /// When `control` stops the work.
+    pub fn order(&self, control: &Control) -> Result<BigUint> {
+        self.dense.order(control)
+    }
+
+    /// Whether `perm` is one of its elements.
+    ///
+    /// # Errors
+    /// When `control` stops the work.
+    pub fn contains(&self, perm: &Perm, control: &Control) -> Result<bool> {
+        self.domain.dense(perm).map_or(Ok(false), |dense| self.dense.contains(&dense, control))
+    }
+
+    /// The orbits of the moved points.
+    pub(crate) fn orbits(&self) -> Vec<Vec<Point>> {
+        moved_orbits(self.dense.degree(), self.dense.generators())
+            .iter()
+            .map(|orbit| self.points(orbit))
+            .collect()
+    }
+
+    pub(crate) fn points(&self, indices: &[usize]) -> Vec<Point> {
+        indices.iter().map(|&index| self.domain.point(index)).collect()
+    }
+
+    /// The same group, on a domain that also holds `points`.
+    pub(crate) fn widened(&self, points: &[Point]) -> Group {
+        if points.iter().all(|&point| self.domain.index(point).is_some()) {
+            return self.clone();
+        }
+        let domain: Domain = self.domain.points().iter().chain(points).copied().collect();
+        let place = |index: usize| domain.index(self.domain.point(index)).expect("the domain only grew");
+        let dense = self.dense.renumbered(domain.len(), place);
+        Group::on(domain, dense)
+    }
+
+    /// Both groups on one domain.
+    pub(crate) fn aligned(&self, other: &Group) -> (Group, Group) {
+        (self.widened(other.domain.points()), other.widened(self.domain.points()))
+    }
+
+    pub(crate) fn is_subgroup_of(&self, other: &Group, control: &Control) -> Result<bool> {
+        let generators: Option<Vec<Dense>> =
+            self.generators().iter().map(|perm| other.domain.dense(perm)).collect();
+        generators.map_or(Ok(false), |generators| other.dense.contains_all(&generators, control))
+    }
+
+    pub(crate) fn equals(&self, other: &Group, control: &Control) -> Result<bool> {
+        Ok(self.is_subgroup_of(other, control)? && self.order(control)? == other.order(control)?)
+    }
+
+    /// A total order on groups as sets: by order, then as their sorted lists of elements compare.
+    pub(crate) fn compare(&self, other: &Group, control: &Control) -> Result<Ordering> {
+        let by_order = self.order(control)?.cmp(&other.order(control)?);
+        if by_order.is_ne() || self.is_subgroup_of(other, control)? {
+            return Ok(by_order);
+        }
+        let (ours, theirs) = self.aligned(other);
+        let our_least = least_outside(&ours.dense, &theirs.dense, control)?;
+        Ok(our_least.cmp(&least_outside(&theirs.dense, &ours.dense, control)?))
+    }
+}
+
+/// The least element of `group` that `other` lacks. It is the least of its coset in the deepest stabilizer
+/// that `other` does not hold whole.
+fn least_outside(group: &DenseGroup, other: &DenseGroup, control: &Control) -> Result<Option<Dense>> {
+    let chain = group.chain_with_base(&[], control)?;
+    let mut spare = Dense::identity(group.degree());
+    for (depth, level) in chain.levels().iter().enumerate().rev() {
+        for &point in level.orbit().iter().sorted() {
+            let mut element = level.representative(point);
+            if !other.contains(&element, control)? {
+                for deeper in &chain.levels()[depth + 1..] {
+                    let least = deeper.orbit().iter().min_by_key(|&&point| element.image(point));
+                    deeper.prepend(*least.expect("an orbit holds its base"), &mut element, &mut spare);
+                }
+                return Ok(Some(element));
+            }
+        }
+    }
+    Ok(None)
+}
+
+impl fmt::Display for Group {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.dense.is_trivial() {
+            true => f.write_str("<()>"),
+            false => write!(f, "<{}>", self.generators().iter().format(", ")),
+        }
+    }
+}
+
+impl fmt::Debug for Group {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,31 @@
+//! The part of permlog that is written in its own language, and the list of everything built in.
+
+use std::sync::LazyLock;
+
+use crate::builtins::TOPICS;
+use crate::logic::registry::{LibraryFile, Registry};
+
+macro_rules! file {
+    ($name:literal, $title:literal, evaluates_inputs: $evaluates:literal) => {
+        LibraryFile { name: $name, title: $title, text: include_str!($name), evaluates_inputs: $evaluates }
+    };
+}
+
+static FILES: &[LibraryFile] = &[
+    file!("corner_twisty.plg", "The corner-twisting cube", evaluates_inputs: true),
+    file!("lights.plg", "Lights Out", evaluates_inputs: true),
+    file!("cube2.plg", "The 2x2x2 cube", evaluates_inputs: true),
+    file!("control.plg", "Control", evaluates_inputs: false),
+    file!("grammars.plg", "Control", evaluates_inputs: false),
+    file!("lists.plg", "Lists", evaluates_inputs: false),
+    file!("apply.plg", "Lists and goals", evaluates_inputs: false),
+    file!("sets.plg", "Sets", evaluates_inputs: false),
+];
+
+/// Puzzle files, just like a user's.
+static PUZZLES: &[(&str, &str)] = &[
+    ("corner_twisty", include_str!("puzzles/corner_twisty.plg")),
+    ("cube2", include_str!("puzzles/cube2.plg")),
+];
+
+pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::new(TOPICS, FILES, PUZZLES));

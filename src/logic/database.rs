@@ -1,0 +1,140 @@
+//! The predicates, in two name spaces: the user's, which falls back on the library's, and the library's own.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+pub(crate) use super::clause::{Clause, Clauses, Cursor, Key};
+use super::fault::indicator;
+use super::registry::{Entry, Registry};
+use super::{Fault, Term};
+use crate::error::{Error, Source};
+use crate::symbol::Symbol;
+use crate::text::{did_you_mean, listed};
+
+pub(crate) type PredicateId = usize;
+
+pub(crate) struct Predicate {
+    pub name: Symbol,
+    pub arity: usize,
+    pub is_library: bool,
+    /// None until it is defined or declared, or its library file is loaded.
+    pub clauses: Option<Clauses>,
+    /// The built-in of this name and arity.
+    pub entry: Option<&'static Entry>,
+    /// For a user's predicate, the library's of this name and arity.
+    pub fallback: Option<PredicateId>,
+    /// The file that defined it.
+    pub origin: Option<Arc<Source>>,
+    /// Whether the file being read defines it, perhaps further on.
+    pub is_announced: bool,
+}
+
+pub(crate) struct Database {
+    pub predicates: Vec<Predicate>,
+    index: FxHashMap<(Symbol, usize, bool), PredicateId>,
+    pub registry: &'static Registry,
+}
+
+/// What a name and arity stand for.
+#[derive(Clone, Copy)]
+pub(crate) enum Meaning {
+    Clauses,
+    Builtin(&'static Entry),
+    Unknown,
+}
+
+impl Database {
+    pub fn new(registry: &'static Registry) -> Database {
+        Database { predicates: Vec::new(), index: FxHashMap::default(), registry }
+    }
+
+    fn visible_entry(&self, name: Symbol, arity: usize, is_library: bool) -> Option<&'static Entry> {
+        self.registry.get(name, arity).filter(|entry| is_library || !entry.is_internal())
+    }
+
+    /// The predicate's number, whether or not it is defined yet.
+    pub fn id(&mut self, name: Symbol, arity: usize, is_library: bool) -> PredicateId {
+        if let Some(&id) = self.index.get(&(name, arity, is_library)) {
+            return id;
+        }
+        let entry = self.visible_entry(name, arity, is_library);
+        let fallback = (entry.is_some() && !is_library).then(|| self.id(name, arity, true));
+        self.predicates.push(Predicate {
+            name,
+            arity,
+            is_library,
+            clauses: None,
+            entry,
+            fallback,
+            origin: None,
+            is_announced: false,
+        });
+        self.index.insert((name, arity, is_library), self.predicates.len() - 1);
+        self.predicates.len() - 1
+    }
+
+    pub fn meaning(&self, name: Symbol, arity: usize, is_library: bool) -> Meaning {
+        let predicate = self.index.get(&(name, arity, is_library)).map(|&id| &self.predicates[id]);
+        let is_defined =
+            predicate.is_some_and(|predicate| predicate.clauses.is_some() || predicate.is_announced);
+        match self.visible_entry(name, arity, is_library) {
+            Some(entry) if is_library || !is_defined => Meaning::Builtin(entry),
+            _ if is_defined => Meaning::Clauses,
+            _ => Meaning::Unknown,
+        }
+    }
+
+    /// The built-in that a user's goal would reach.
+    pub fn builtin(&self, name: Symbol, arity: usize) -> Option<&'static Entry> {
+        match self.meaning(name, arity, false) {
+            Meaning::Builtin(entry) => Some(entry),
+            _ => None,
+        }
+    }
+
+    /// The user's clauses for a predicate, which from now on replace any built-in of that name and arity.
+    pub fn declare(&mut self, name: Symbol, arity: usize) -> Result<&mut Clauses, Fault> {
+        if self.registry.get(name, arity).is_some_and(Entry::is_control) || name.as_str() == "call" {
+            let formal = [Term::atom("modify"), Term::atom("static_procedure"), indicator(name, arity)];
+            let error =
+                Error::input(format!("`{name}/{arity}` is a control construct, and cannot be redefined"));
+            return Err(Fault::standard(Term::compound("permission_error", formal), error));
+        }
+        let id = self.id(name, arity, false);
+        Ok(self.predicates[id].clauses.get_or_insert_default())
+    }
+
+    /// The names and arities that the user can call.
+    pub fn callable(&self) -> impl Iterator<Item = (Symbol, usize)> + '_ {
+        let own =
+            self.predicates.iter().filter(|predicate| !predicate.is_library && predicate.clauses.is_some());
+        let builtins =
+            self.registry.public().map(|entry| (entry.signature.name, entry.signature.parameters.len()));
+        own.map(|predicate| (predicate.name, predicate.arity)).chain(builtins)
+    }
+
+    /// A hint for a name that means nothing at the arity used: its other arities, or else near names.
+    pub fn hint<'a>(&self, name: Symbol, other_names: impl Iterator<Item = &'a str>) -> Option<String> {
+        let spelt = |(name, arity)| {
+            self.builtin(name, arity)
+                .map_or(format!("`{name}/{arity}`"), |entry| format!("`{}`", entry.signature.text))
+        };
+        let namesakes =
+            self.callable().filter(|(other, _)| *other == name).sorted().dedup().map(spelt).collect_vec();
+        match namesakes.is_empty() {
+            true => did_you_mean(
+                name.as_str(),
+                self.callable().map(|(name, _)| -> &str { name.as_str() }).chain(other_names),
+            ),
+            false => Some(format!("there is {}", listed(namesakes, "and"))),
+        }
+    }
+
+    pub fn unknown_predicate(&self, name: Symbol, arity: usize) -> Fault {
+        let error = Error::input(format!("unknown predicate `{name}/{arity}`")).blaming(name.as_str());
+        let formal = Term::compound("existence_error", [Term::atom("procedure"), indicator(name, arity)]);
+        Fault::standard(formal, error.with_help_if(self.hint(name, std::iter::empty())))
+    }
+}

@@ -1,0 +1,175 @@
+//! Everything that one session knows, and its link to the world outside.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::bindings::Bindings;
+use super::database::Database;
+use super::machine::Stacks;
+use super::registry::Registry;
+use super::{Res, Term};
+use crate::control::{Control, Random};
+use crate::error::{Error, Note, Place, Result};
+use crate::perm::ProductOrder;
+use crate::search::Metric;
+use crate::symbol::Symbol;
+
+/// How a [`Session`](crate::Session) reaches the world outside. By default output and notes are dropped, and
+/// no file can be read.
+pub trait Host {
+    /// Takes what `write/1` and its kin print.
+    ///
+    /// # Errors
+    /// An error ends the query.
+    fn print(&self, _text: &str) -> Result<()> {
+        Ok(())
+    }
+
+    /// Takes a note or a warning.
+    fn note(&self, _note: &Note) {}
+
+    /// Gives the text of a file that a program asks for.
+    ///
+    /// # Errors
+    /// When the file cannot be read.
+    fn read_file(&self, path: &Path) -> Result<String> {
+        Err(Error::input(format!("cannot read {}: this session has no access to files", path.display())))
+    }
+}
+
+pub(crate) type SiteId = u32;
+
+/// A goal in the user's text, and the product order in force there.
+struct Site {
+    place: Option<Place>,
+    order: ProductOrder,
+}
+
+/// On whose behalf a goal runs.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Scope {
+    /// The innermost goal that the user wrote.
+    pub site: SiteId,
+    /// Whether the goal is the library's own, and so sees none of the user's names.
+    pub is_library: bool,
+}
+
+pub(crate) struct Engine {
+    pub control: Control,
+    pub host: Rc<dyn Host>,
+    pub database: Database,
+    pub bindings: Bindings,
+    pub(super) stacks: Stacks,
+    pub scope: Scope,
+    sites: Vec<Site>,
+    /// What `:=` has named.
+    pub definitions: FxHashMap<Symbol, Term>,
+    /// The values of `nb_setval/2`.
+    pub globals: FxHashMap<Symbol, Term>,
+    /// Groups and puzzles that are built in, kept so that their tables are built once.
+    pub remembered: FxHashMap<String, Term>,
+    pub(super) loaded_library_files: FxHashSet<&'static str>,
+    /// The files being loaded, outermost first.
+    pub open_files: Vec<PathBuf>,
+    /// None until the user picks one.
+    pub order: Option<ProductOrder>,
+    pub metric: Option<Metric>,
+    pub random: Random,
+    /// How many characters the current line of output has.
+    pub column: usize,
+    /// The predicate that a rule typed at the prompt last defined.
+    pub(super) last_typed: Option<(Symbol, usize)>,
+}
+
+impl Engine {
+    pub fn new(registry: &'static Registry, host: Rc<dyn Host>, control: Control) -> Engine {
+        Engine {
+            random: control.random(),
+            control,
+            host,
+            database: Database::new(registry),
+            bindings: Bindings::default(),
+            stacks: Stacks::default(),
+            scope: Scope::default(),
+            sites: vec![Site { place: None, order: ProductOrder::LeftToRight }],
+            definitions: FxHashMap::default(),
+            globals: FxHashMap::default(),
+            remembered: FxHashMap::default(),
+            loaded_library_files: FxHashSet::default(),
+            open_files: Vec::new(),
+            order: None,
+            metric: None,
+            column: 0,
+            last_typed: None,
+        }
+    }
+
+    pub(super) fn add_site(&mut self, place: Place, order: ProductOrder) -> SiteId {
+        self.sites.push(Site { place: Some(place), order });
+        self.sites.len() as SiteId - 1
+    }
+
+    /// Where the user wrote the goal that is running.
+    pub fn place(&self) -> Option<Place> {
+        self.sites[self.scope.site as usize].place.clone()
+    }
+
+    pub fn product_order(&self) -> ProductOrder {
+        if self.scope.is_library {
+            ProductOrder::LeftToRight
+        } else {
+            self.sites[self.scope.site as usize].order
+        }
+    }
+
+    /// The value that `:=` gave a name, if the running code can see it.
+    pub fn definition(&self, name: Symbol) -> Option<&Term> {
+        self.definitions.get(&name).filter(|_| !self.scope.is_library)
+    }
+
+    /// A path as the running script means it: relative to that script.
+    pub fn resolve_path(&self, path: &str) -> PathBuf {
+        let script = self.place().and_then(|place| place.source.name.clone());
+        script
+            .as_deref()
+            .and_then(|script| Path::new(script).parent())
+            .map_or_else(|| path.into(), |folder| folder.join(path))
+    }
+
+    pub fn remember(&mut self, key: &str, make: impl FnOnce(&mut Engine) -> Res<Term>) -> Res<Term> {
+        if let Some(value) = self.remembered.get(key) {
+            return Ok(value.clone());
+        }
+        let value = make(self)?;
+        self.remembered.insert(key.to_owned(), value.clone());
+        Ok(value)
+    }
+
+    pub fn print(&mut self, text: &str) -> Res<bool> {
+        self.column = text
+            .rsplit_once('\n')
+            .map_or(self.column + text.chars().count(), |(_, last)| last.chars().count());
+        self.host.print(text)?;
+        Ok(true)
+    }
+
+    pub fn tell<'a>(&self, notes: impl IntoIterator<Item = &'a Note>) {
+        notes.into_iter().for_each(|note| self.host.note(note));
+    }
+
+    pub fn unify(&mut self, a: &Term, b: &Term) -> Res<bool> {
+        Ok(self.bindings.unify(a, b, &self.control)?)
+    }
+
+    /// Unifies, and on failure leaves nothing bound. It needs a choice point newer than the variables.
+    pub fn try_unify(&mut self, a: &Term, b: &Term) -> Res<bool> {
+        let mark = self.bindings.mark();
+        let unified = self.unify(a, b)?;
+        if !unified {
+            self.bindings.undo(mark);
+        }
+        Ok(unified)
+    }
+}

@@ -1,0 +1,249 @@
+//! The values of expressions: arithmetic, products and powers of permutations, and relations as functions.
+
+use std::cmp::Ordering;
+
+use rand::RngExt;
+
+use super::database::Meaning;
+use super::fault::indicator;
+use super::registry::Entry;
+use super::{Engine, Fault, Res, Term, arithmetic, walk};
+use crate::control::deeper;
+use crate::error::Error;
+use crate::group::Group;
+use crate::perm::{Perm, ProductOrder};
+use crate::symbol::{Symbol, names};
+
+pub(super) fn is_product_or_power(name: Symbol, arity: usize) -> bool {
+    arity == 2 && [names::TIMES, names::RING, names::CARET, names::STARS].contains(&name)
+}
+
+impl Engine {
+    /// The value of an expression. Anything in it that has no value is an error, except inside a list.
+    pub(crate) fn evaluate(&mut self, term: &Term) -> Res<Term> {
+        let term = term.walk();
+        match &term {
+            Term::Var(_) => Err(Fault::unbound()),
+            _ if term.is_list_cell() => self.map_list(&term, Engine::evaluate_if_possible),
+            Term::Atom(name) => self.named_value(*name),
+            Term::Compound(compound) => deeper(|| self.apply_function(&term, compound.name, &compound.args)),
+            _ => Ok(term),
+        }
+    }
+
+    /// As in Prolog, `is` takes a list of one number, or a string of one character, as a number.
+    pub(super) fn evaluate_for_is(&mut self, term: &Term) -> Res<Term> {
+        let term = term.walk();
+        match (&term, term.operands(names::CONS)) {
+            (Term::Text(text), _) if text.chars().count() == 1 => {
+                Ok(Term::Int(text.chars().next().map_or(0, u32::from).into()))
+            }
+            (_, Some([only, rest])) if only.walk().is_number() && rest.walk().is_nil() => Ok(only.walk()),
+            _ => self.evaluate(&term),
+        }
+    }
+
+    /// The value of a term that is an expression, and any other term as it is.
+    pub(crate) fn evaluate_if_possible(&mut self, term: &Term) -> Res<Term> {
+        let term = term.walk();
+        match term.is_list_cell() {
+            true => self.map_list(&term, Engine::evaluate_item),
+            false if self.is_expression(&term)? => self.evaluate(&term),
+            false => Ok(term),
+        }
+    }
+
+    /// In a list of data, `a` and `2-1` stay as they are; only products of permutations and calls are computed.
+    fn evaluate_item(&mut self, item: &Term) -> Res<Term> {
+        let is_data = match item.functor() {
+            Some((_, [])) => true,
+            Some((name, args)) => {
+                arithmetic::is_function(name.as_str(), args.len()) && !self.holds_algebra(item)?
+            }
+            None => true,
+        };
+        if is_data { Ok(item.clone()) } else { self.evaluate_if_possible(item) }
+    }
+
+    fn map_list(&mut self, list: &Term, change: fn(&mut Engine, &Term) -> Res<Term>) -> Res<Term> {
+        let (items, tail) = walk::list_parts(list)?;
+        let items = items.iter().map(|item| deeper(|| change(self, item))).collect::<Res<_>>()?;
+        Ok(Term::list_onto(items, tail))
+    }
+
+    /// What `name` means as a function of `arity` arguments, if anything.
+    pub(super) fn function(&self, name: Symbol, arity: usize) -> Meaning {
+        match self.database.meaning(name, arity + 1, self.scope.is_library) {
+            Meaning::Builtin(entry) if !entry.is_function() => Meaning::Unknown,
+            meaning => meaning,
+        }
+    }
+
+    /// The built-in that a bare name stands for, such as a puzzle.
+    pub(super) fn named_builtin(&self, name: Symbol) -> Option<&'static Entry> {
+        match self.function(name, 0) {
+            Meaning::Builtin(entry) if entry.evaluates_inputs => Some(entry),
+            _ => None,
+        }
+    }
+
+    /// Whether the term is a call, or operators over values, names and calls.
+    fn is_expression(&self, term: &Term) -> Res<bool> {
+        let mut is_expression = term.functor().is_some_and(|(name, _)| name != names::COMMA);
+        walk::each_subterm(term, &self.control, |part| {
+            match part.functor() {
+                Some((name, [])) => {
+                    is_expression &= self.definition(name).is_some() || self.named_builtin(name).is_some()
+                }
+                Some((name, args))
+                    if name == names::RING || arithmetic::is_function(name.as_str(), args.len()) =>
+                {
+                    return is_expression;
+                }
+                Some((name, _)) if name == names::COMMA || name == names::CONS => {}
+                Some((name, args)) => {
+                    is_expression &= !matches!(self.function(name, args.len()), Meaning::Unknown)
+                }
+                None => is_expression &= !matches!(part, Term::Var(_) | Term::Text(_)),
+            }
+            false
+        })?;
+        Ok(is_expression)
+    }
+
+    fn named_value(&mut self, name: Symbol) -> Res<Term> {
+        match self.definition(name).cloned().or_else(|| arithmetic::constant(name.as_str())) {
+            Some(value) => Ok(value),
+            None if name.as_str() == "random_float" => Ok(Term::Float(self.random.random())),
+            None => self.call_function(name, &[]),
+        }
+    }
+
+    fn apply_function(&mut self, term: &Term, name: Symbol, args: &[Term]) -> Res<Term> {
+        match (name.as_str(), args) {
+            (",", [_, _]) => Ok(self.comma_cycle(term)?.into()),
+            ("*" | "∘", [_, _]) => self.product(term, name),
+            ("^" | "**", [base, exponent]) => self.power(name, base, exponent),
+            ("random", [bound]) => match self.integer(bound)? {
+                bound @ 1.. => Ok(Term::Int(self.random.random_range(0..bound))),
+                _ => Err(Fault::arithmetic("undefined")),
+            },
+            (text, _) if arithmetic::is_function(text, args.len()) => {
+                let values = args
+                    .iter()
+                    .map(|arg| self.evaluate_for_is(arg))
+                    .collect::<Res<smallvec::SmallVec<[Term; 2]>>>()?;
+                match (values.iter().find(|value| !value.is_number()), &values[..]) {
+                    (None, [x]) => arithmetic::unary(text, x),
+                    (None, _) => arithmetic::binary(text, &values[0], &values[1]),
+                    (Some(other), _) if matches!(self.function(name, args.len()), Meaning::Unknown) => {
+                        Err(Fault::expected("number", other))
+                    }
+                    _ => self.call_function(name, &values),
+                }
+            }
+            _ => self.call_function(name, args),
+        }
+    }
+
+    /// Multiplies a whole chain at once, so that a long one neither recurses nor copies at each factor.
+    fn product(&mut self, term: &Term, operator: Symbol) -> Res<Term> {
+        let mut guard_steps = 0;
+        let (mut factors, mut rest) = (Vec::new(), term.clone());
+        while let Some([left, right]) = rest.operands(operator) {
+            guard_steps += 1;
+            self.control.check_at(guard_steps)?;
+            factors.push(right.clone());
+            rest = left.walk();
+        }
+        factors.push(rest);
+        let values = factors.iter().rev().map(|factor| self.factor(factor)).collect::<Res<Vec<_>>>()?;
+        if operator == names::TIMES && values.iter().all(Term::is_number) {
+            return values[1..]
+                .iter()
+                .try_fold(values[0].clone(), |product, value| arithmetic::binary("*", &product, value));
+        }
+        let perms = values.iter().map(|value| self.perm(value)).collect::<Res<Vec<_>>>()?;
+        let order = if operator == names::RING { ProductOrder::RightToLeft } else { self.product_order() };
+        Ok(order.product(&perms).into())
+    }
+
+    /// A list among factors is cycles, so the names in it are points.
+    fn factor(&mut self, term: &Term) -> Res<Term> {
+        if term.walk().is_list_cell() { Ok(Term::Perm(self.perm(term)?)) } else { self.evaluate(term) }
+    }
+
+    fn power(&mut self, operator: Symbol, base: &Term, exponent: &Term) -> Res<Term> {
+        let (base, exponent) = (self.factor(base)?, self.factor(exponent)?);
+        match (&base, exponent.integer()) {
+            _ if base.is_number() && exponent.is_number() => {
+                arithmetic::binary(operator.as_str(), &base, &exponent)
+            }
+            _ if base.is_number() => Err(Fault::expected("number", &exponent)
+                .with_help("`image(Perm, Point)` gives the image of a point")),
+            (Term::Group(group), _) => {
+                let by = self.perm(&exponent)?;
+                let generators: Vec<Perm> =
+                    group.generators().iter().map(|generator| generator.conjugate(&by)).collect();
+                Ok(Group::new(&generators, &self.control)?.into())
+            }
+            (_, Some(times)) => Ok(self.perm(&base)?.pow(times).into()),
+            _ if exponent.is_number() => Err(Fault::expected("integer", &exponent)),
+            _ => Ok(self.perm(&base)?.conjugate(&*self.perm(&exponent)?).into()),
+        }
+    }
+
+    /// The first value of a relation's last argument.
+    fn call_function(&mut self, name: Symbol, args: &[Term]) -> Res<Term> {
+        let parameters = match self.function(name, args.len()) {
+            Meaning::Unknown => return Err(self.unknown_function(name, args.len())),
+            Meaning::Builtin(entry) => Some((&entry.signature.parameters, entry.evaluates_inputs)),
+            Meaning::Clauses => None,
+        };
+        let mut prepared = Vec::with_capacity(args.len() + 1);
+        for (index, arg) in args.iter().enumerate() {
+            let is_left_alone = parameters
+                .is_some_and(|(parameters, is_own_job)| is_own_job || !parameters[index].may_be_input());
+            prepared.push(if is_left_alone { arg.clone() } else { self.evaluate_if_possible(arg)? });
+        }
+        let result = Term::var();
+        prepared.push(result.clone());
+        let solved = self.solve_once(Term::apply(name, prepared))?;
+        if solved { Ok(result.walk()) } else { Err(Fault::NoValue) }
+    }
+
+    fn unknown_function(&self, name: Symbol, arity: usize) -> Fault {
+        let defined = self.definitions.keys().map(|name| name.as_str());
+        let hint = self
+            .database
+            .hint(name, defined.chain(arithmetic::UNARY.iter().chain(arithmetic::BINARY).copied()));
+        let error = match arity {
+            0 => Error::input(format!("`{name}` has no value"))
+                .with_help(hint.unwrap_or(format!("`{name} := ...` gives it one"))),
+            _ => Error::input(format!("unknown function `{name}/{arity}`")).with_help_if(hint),
+        };
+        let formal = Term::compound("type_error", [Term::atom("evaluable"), indicator(name, arity)]);
+        Fault::standard(formal, error.blaming(name.as_str()))
+    }
+
+    /// `<`, `=:=` and their kin. Values other than numbers can be equal or not, but have no order.
+    pub(super) fn compare_values(
+        &mut self,
+        left: &Term,
+        test: fn(Ordering) -> bool,
+        right: &Term,
+    ) -> Res<bool> {
+        let (left, right) = (self.evaluate_for_is(left)?, self.evaluate_for_is(right)?);
+        let asks_equality = test(Ordering::Less) == test(Ordering::Greater);
+        match (&left, &right) {
+            (Term::Float(nan), _) | (_, Term::Float(nan)) if nan.is_nan() => {
+                Ok(asks_equality && test(Ordering::Less))
+            }
+            _ if left.is_number() && right.is_number() => Ok(test(arithmetic::compare(&left, &right))),
+            (Term::Perm(_), Term::Perm(_)) | (Term::Group(_), Term::Group(_)) if asks_equality => {
+                Ok(test(walk::compare(&left, &right, &self.control)?))
+            }
+            _ => Err(Fault::expected("number", if left.is_number() { &right } else { &left })),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! What interrupts a computation, and the Prolog error terms that `catch/3` sees.
+
+use super::{Term, print};
+use crate::error::{Error, ErrorKind};
+use crate::symbol::{Symbol, names};
+
+pub(crate) type Res<T> = Result<T, Fault>;
+
+pub(crate) enum Fault {
+    Raised(Box<Raised>),
+    /// A relation used as a function had no answer, so the goal that needed its value fails.
+    NoValue,
+}
+
+pub(crate) struct Raised {
+    pub error: Error,
+    /// None for a limit, which cannot be caught: a program must never turn "gave up" into "no".
+    pub ball: Option<Term>,
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Fault {
+        let formal =
+            || Term::compound("domain_error", [Term::atom("valid_input"), Term::text(error.to_string())]);
+        let ball = (error.kind() == ErrorKind::Input).then(|| error_term(formal()));
+        Fault::Raised(Box::new(Raised { error, ball }))
+    }
+}
+
+fn error_term(formal: Term) -> Term {
+    Term::compound("error", [formal, Term::var()])
+}
+
+pub(crate) fn indicator(name: Symbol, arity: usize) -> Term {
+    Term::apply(names::SLASH, [Term::Atom(name), arity.into()])
+}
+
+impl Fault {
+    /// A standard error, with a message of its own.
+    pub fn standard(formal: Term, error: Error) -> Fault {
+        Fault::Raised(Box::new(Raised { error, ball: Some(error_term(formal)) }))
+    }
+
+    /// What `throw/1` raises.
+    pub fn thrown(ball: Term) -> Fault {
+        let described = ball.operands(Symbol::new("error")).and_then(|[formal, context]| {
+            let detail = context.walk().operands(Symbol::new("context")).map(|[_, detail]| detail.walk());
+            let detail =
+                detail.filter(|detail| !detail.is_unbound()).map(|detail| print::brief_text(&detail));
+            describe(&formal.walk()).map(|error| error.with_help_if(detail))
+        });
+        let error = described
+            .unwrap_or_else(|| Error::input(format!("nothing caught the exception {}", print::brief(&ball))));
+        Fault::Raised(Box::new(Raised { error, ball: Some(ball) }))
+    }
+
+    pub fn unbound() -> Fault {
+        Fault::thrown(error_term(Term::atom("instantiation_error")))
+    }
+
+    /// `found` is not of the `wanted` type; or, if it is a variable, has no value yet.
+    pub fn expected(wanted: &str, found: &Term) -> Fault {
+        match found.walk() {
+            Term::Var(_) => Fault::unbound(),
+            found => Fault::thrown(error_term(Term::compound("type_error", [Term::atom(wanted), found]))),
+        }
+    }
+
+    pub fn outside(domain: &str, found: &Term) -> Fault {
+        Fault::thrown(error_term(Term::compound("domain_error", [Term::atom(domain), found.walk()])))
+    }
+
+    pub fn arithmetic(what: &str) -> Fault {
+        Fault::thrown(error_term(Term::compound("evaluation_error", [Term::atom(what)])))
+    }
+
+    pub fn map_error(self, change: impl FnOnce(Error) -> Error) -> Fault {
+        match self {
+            Fault::Raised(raised) => {
+                Fault::Raised(Box::new(Raised { error: change(raised.error), ball: raised.ball }))
+            }
+            Fault::NoValue => Fault::NoValue,
+        }
+    }
+
+    pub fn with_help(self, help: &str) -> Fault {
+        self.map_error(|error| error.with_help(help))
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Error {
+        match fault {
+            Fault::Raised(raised) => raised.error,
+            Fault::NoValue => {
+                Error::input("the expression has no value, because a relation in it has no answer")
+            }
+        }
+    }
+}
+
+fn describe(formal: &Term) -> Option<Error> {
+    let (name, args) = formal.functor()?;
+    let words = |term: &Term| print::brief_text(term).replace('_', " ");
+    Some(match (name.as_str(), args) {
+        ("instantiation_error", []) => Error::input("a variable has no value yet where one is needed"),
+        ("type_error" | "domain_error", [wanted, found]) => {
+            let wanted = match words(wanted).as_str() {
+                "not less than zero" => "number that is not negative".to_owned(),
+                "callable" => "goal".to_owned(),
+                other => other.to_owned(),
+            };
+            let article = if wanted.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" };
+            Error::input(format!("expected {article} {wanted}, but found {}", print::brief(found)))
+                .blaming(print::brief(found))
+        }
+        ("evaluation_error", [what]) => Error::input(match words(what).as_str() {
+            "zero divisor" => "division by zero".to_owned(),
+            "undefined" => "the result is undefined".to_owned(),
+            other => other.to_owned(),
+        }),
+        _ => return None,
+    })
+}

@@ -1,0 +1,135 @@
+//! The inputs of built-ins, evaluated to the type that each needs.
+
+use std::rc::Rc;
+
+use num_traits::Signed;
+
+use super::{Engine, Fault, Res, Term, walk};
+use crate::control::deeper;
+use crate::error::Error;
+use crate::group::Group;
+use crate::perm::{Perm, Point};
+use crate::puzzle::Puzzle;
+use crate::symbol::names;
+
+impl Term {
+    /// The items of a proper list.
+    pub(crate) fn items(&self) -> Res<Vec<Term>> {
+        match walk::list_parts(self)? {
+            (items, end) if end.is_nil() => Ok(items),
+            (_, Term::Var(_)) => Err(Fault::unbound()),
+            _ => Err(Fault::expected("list", self)),
+        }
+    }
+
+    /// An integer that fits a machine word, with no evaluation.
+    pub(crate) fn small_integer(&self) -> Res<i64> {
+        match self.walk() {
+            Term::Int(value) => Ok(value),
+            Term::Big(value) if value.is_negative() => Err(Fault::outside("not_less_than_zero", self)),
+            Term::Big(_) => {
+                Err(Error::limit(format!("{} is too large to use here", super::print::brief(self))).into())
+            }
+            other => Err(Fault::expected("integer", &other)),
+        }
+    }
+
+    pub(crate) fn natural(&self) -> Res<usize> {
+        usize::try_from(self.small_integer()?).map_err(|_| Fault::expected("not_less_than_zero", self))
+    }
+}
+
+impl Engine {
+    pub(crate) fn integer(&mut self, term: &Term) -> Res<i64> {
+        self.evaluate(term)?.small_integer()
+    }
+
+    pub(crate) fn size(&mut self, term: &Term) -> Res<usize> {
+        self.evaluate(term)?.natural()
+    }
+
+    /// The items of a list, or of an expression that gives one. The items are not evaluated.
+    pub(crate) fn list(&mut self, term: &Term) -> Res<Vec<Term>> {
+        if term.walk().is_list_cell() { term.items() } else { self.evaluate(term)?.items() }
+    }
+
+    /// Where a point is expected, a name is always a point.
+    pub(crate) fn point(&mut self, term: &Term) -> Res<Point> {
+        let value = match term.walk() {
+            compound @ Term::Compound(_) if !compound.is_list_cell() => self.evaluate(&compound)?,
+            other => other,
+        };
+        value
+            .point()
+            .ok_or_else(|| Fault::expected("point", &value).with_help("points are integers from 0, or names"))
+    }
+
+    pub(crate) fn points(&mut self, term: &Term) -> Res<Vec<Point>> {
+        self.list(term)?.iter().map(|item| self.point(item)).collect()
+    }
+
+    pub(super) fn comma_cycle(&mut self, term: &Term) -> Res<Perm> {
+        let items = walk::chain(term, names::COMMA, &self.control)?;
+        Ok(Perm::cycle(&items.iter().map(|item| self.point(item)).collect::<Res<Vec<_>>>()?)?)
+    }
+
+    /// A permutation; a flat list is one cycle, and any other list is a product, left first.
+    pub(crate) fn perm(&mut self, term: &Term) -> Res<Rc<Perm>> {
+        let term = term.walk();
+        match if term.is_list_cell() { term } else { self.evaluate(&term)? } {
+            Term::Perm(perm) => Ok(perm),
+            list if list.is_list_cell() => {
+                let items = list.items()?;
+                let is_factor = |item: &Term| {
+                    item.is_list_cell()
+                        || matches!(item, Term::Perm(_))
+                        || item.operands::<2>(names::COMMA).is_some()
+                };
+                if !items.iter().any(is_factor) {
+                    return Ok(Rc::new(Perm::cycle(&self.points(&list)?)?));
+                }
+                let factors = items.iter().map(|item| deeper(|| self.perm(item))).collect::<Res<Vec<_>>>()?;
+                Ok(Rc::new(Perm::product(factors.iter().map(|factor| &**factor))))
+            }
+            text @ Term::Text(_) => Err(Fault::expected("permutation", &text)
+                .with_help("`moves(Puzzle, Word)` gives the permutation of a move sequence")),
+            other => Err(Fault::expected("permutation", &other)),
+        }
+    }
+
+    pub(crate) fn perms(&mut self, term: &Term) -> Res<Vec<Perm>> {
+        self.list(term)?.iter().map(|item| self.perm(item).map(Rc::unwrap_or_clone)).collect()
+    }
+
+    /// A group; a puzzle stands for its group.
+    pub(crate) fn group(&mut self, term: &Term) -> Res<Group> {
+        match self.evaluate(term)? {
+            Term::Group(group) => Ok(Rc::unwrap_or_clone(group)),
+            Term::Puzzle(puzzle) => Ok(puzzle.group(&self.control)?),
+            other => Err(Fault::expected("group", &other)
+                .with_help("`<a, b>` or `group([a, b])` is the group that a and b generate")),
+        }
+    }
+
+    pub(crate) fn puzzle(&mut self, term: &Term) -> Res<Puzzle> {
+        match self.evaluate(term)? {
+            Term::Puzzle(puzzle) => Ok(puzzle),
+            other => {
+                Err(Fault::expected("puzzle", &other).with_help("`puzzle(\"file\")` loads a puzzle file"))
+            }
+        }
+    }
+
+    /// A string, or an atom that names no value.
+    pub(crate) fn text(&mut self, term: &Term) -> Res<String> {
+        let value = match term.walk() {
+            call @ Term::Compound(_) if !call.is_list_cell() => self.evaluate(&call)?,
+            other => self.evaluate_if_possible(&other)?,
+        };
+        match value {
+            Term::Text(text) => Ok(Rc::unwrap_or_clone(text)),
+            Term::Atom(name) if name != names::NIL => Ok(name.to_string()),
+            other => Err(Fault::expected("string", &other)),
+        }
+    }
+}

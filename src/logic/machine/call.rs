@@ -1,0 +1,179 @@
+//! Calling a predicate or a goal term.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::Next;
+use super::stacks::{Alternative, Frame, Position};
+use crate::logic::builtin::Body;
+use crate::logic::clause::{Clause, Key, Op};
+use crate::logic::database::PredicateId;
+use crate::logic::registry::{Entry, Home};
+use crate::logic::{Engine, Fault, Res, Term};
+use crate::symbol::names;
+
+impl Engine {
+    /// Calls a predicate on the arguments that are waiting, to go on at `after`.
+    #[inline]
+    pub(super) fn call(&mut self, id: PredicateId, after: Position) -> Res<Next> {
+        self.poll()?;
+        let Some(clauses) = &mut self.database.predicates[id].clauses else {
+            return self.call_builtin(id, after);
+        };
+        if let Some(first @ Term::Var(_)) = self.stacks.args.first_mut() {
+            *first = first.walk();
+        }
+        let Some((clause, cursor)) = clauses.open(self.stacks.args.first().and_then(Key::of)) else {
+            return Ok(None);
+        };
+        let cut = self.stacks.choices.len();
+        if let Some(cursor) = cursor {
+            let args = self.stacks.args.iter().cloned().collect();
+            self.push_choice(Alternative::Clauses { predicate: id, cursor, args }, after);
+        }
+        self.enter(clause, after, cut)
+    }
+
+    #[inline]
+    pub(super) fn enter(&mut self, clause: Rc<Clause>, after: Position, cut: usize) -> Res<Next> {
+        let stacks = &mut self.stacks;
+        stacks.release(after);
+        let base = stacks.slots.len();
+        stacks.slots.resize_with(base + clause.slots, || Term::Int(0));
+        let mut matched = Ok(true);
+        for (pattern, arg) in clause.head.iter().zip(&stacks.args) {
+            matched = pattern.unify(arg, &mut stacks.slots[base..], &mut self.bindings, &self.control);
+            if !matches!(matched, Ok(true)) {
+                break;
+            }
+        }
+        if !matches!(matched, Ok(true)) || clause.body.len() == 1 {
+            stacks.slots.truncate(base);
+            return Ok(matched?.then_some(after));
+        }
+        stacks.frames.push(Frame {
+            clause,
+            after,
+            first_slot: base as u32,
+            cut: cut as u32,
+            site: self.scope.site,
+        });
+        Ok(Some(Position { frame: stacks.frames.len() as u32 - 1, step: 0 }))
+    }
+
+    pub(super) fn enter_goal(&mut self, goal: Clause, after: Position) -> Res<Next> {
+        self.enter(Rc::new(goal), after, self.stacks.choices.len())
+    }
+
+    fn call_builtin(&mut self, id: PredicateId, after: Position) -> Res<Next> {
+        let predicate = &self.database.predicates[id];
+        let (Some(entry), library_id) = (predicate.entry, predicate.fallback.unwrap_or(id)) else {
+            return Err(self.database.unknown_predicate(predicate.name, predicate.arity));
+        };
+        let body = match entry.home {
+            Home::Native(body) => body,
+            Home::Library(file) => {
+                if entry.evaluates_inputs && !predicate.is_library {
+                    self.evaluate_inputs(entry)?;
+                }
+                if self.database.predicates[library_id].clauses.is_none() {
+                    self.load_library_file(file)?;
+                    self.database.predicates[library_id].clauses.get_or_insert_default();
+                }
+                return self.call(library_id, after);
+            }
+        };
+        let args: SmallVec<[Term; 4]> = self.stacks.args.drain(..).map(|arg| arg.walk()).collect();
+        let holds = match body {
+            Body::Test(test) => test(self, &args)?,
+            Body::Function(function) => {
+                let value = function(self, &args)?;
+                self.unify_value(&args[args.len() - 1], &value)?
+            }
+            Body::Search(search) => {
+                let mut answers = search(self, &args)?;
+                if let Some(store) = self.tally_at(after)
+                    && let Some(count) = answers.count(self)?
+                {
+                    store.borrow_mut().count += count;
+                    return Ok(None);
+                }
+                self.push_choice(Alternative::Builtin(Some(answers)), after);
+                return self.retry_builtin(after);
+            }
+            Body::Control => return self.call_term(Term::apply(entry.signature.name, args), after),
+        };
+        Ok(holds.then_some(after))
+    }
+
+    fn evaluate_inputs(&mut self, entry: &Entry) -> Res<()> {
+        let mut args = std::mem::take(&mut self.stacks.args);
+        for (arg, _) in
+            args.iter_mut().zip(&entry.signature.parameters).filter(|(_, parameter)| parameter.is_input())
+        {
+            *arg = self.evaluate_if_possible(arg)?;
+        }
+        self.stacks.args = args;
+        Ok(())
+    }
+
+    /// The count that an answer would go straight into, if that is all that happens at `after`.
+    fn tally_at(&self, after: Position) -> Option<Rc<std::cell::RefCell<crate::logic::Store>>> {
+        let frame = self.stacks.frames.get(after.frame as usize)?;
+        let Op::Tally(slot) = frame.clause.body[after.step as usize].op else { return None };
+        match self.stacks.slots[frame.first_slot as usize + slot].walk() {
+            Term::Store(store) => Some(store),
+            _ => None,
+        }
+    }
+
+    /// Asks the built-in at the newest choice point for an answer.
+    pub(super) fn retry_builtin(&mut self, after: Position) -> Res<Next> {
+        let newest = self.stacks.choices.len() - 1;
+        let Alternative::Builtin(slot) = &mut self.stacks.choices[newest].alternative else {
+            return Ok(None);
+        };
+        let mut answers = slot.take().expect("a built-in is not retried while it runs");
+        let found = answers.retry(self);
+        if matches!(found, Ok(true)) && !answers.is_finished() {
+            self.stacks.choices[newest].alternative = Alternative::Builtin(Some(answers));
+        } else {
+            self.drop_choice();
+        }
+        Ok(found?.then_some(after))
+    }
+
+    /// `call/N`. A goal that reaches the library as an argument is the user's unless it is marked.
+    pub(super) fn call_with_arguments(&mut self, after: Position) -> Res<Next> {
+        self.scope.is_library = false;
+        let goal = self.stacks.args.remove(0);
+        self.call_adding(goal, after)
+    }
+
+    pub(super) fn call_term(&mut self, goal: Term, after: Position) -> Res<Next> {
+        self.stacks.args.clear();
+        self.call_adding(goal, after)
+    }
+
+    /// Calls `goal` with the waiting arguments added to its own.
+    fn call_adding(&mut self, goal: Term, after: Position) -> Res<Next> {
+        let mut goal = goal.walk();
+        if let Some([inner]) = goal.operands(names::LIBRARY) {
+            self.scope.is_library = true;
+            goal = inner.walk();
+        }
+        let (name, own) = goal.functor().ok_or_else(|| Fault::expected("callable", &goal))?;
+        self.stacks.args.splice(0..0, own.iter().cloned());
+        let id = self.database.id(name, self.stacks.args.len(), self.scope.is_library);
+        if !self.database.predicates[id].entry.is_some_and(Entry::is_control)
+            && (name != names::CALL || self.stacks.args.is_empty())
+        {
+            return self.call(id, after);
+        }
+        let goal = Term::apply(name, self.stacks.args.drain(..));
+        self.poll()?;
+        let clause = self.compile_goal(&goal, self.scope, None)?;
+        self.enter_goal(clause, after)
+    }
+}

@@ -1,0 +1,204 @@
+//! The solver: depth-first resolution with backtracking, one answer at a time.
+
+mod call;
+mod stacks;
+mod step;
+
+use std::rc::Rc;
+
+pub(crate) use stacks::Stacks;
+use stacks::{Alternative, Position};
+
+use super::engine::Scope;
+use super::fault::Raised;
+use super::lower::Spans;
+use super::{Engine, Fault, Res, Term, walk};
+use crate::control::deeper;
+use crate::error::Error;
+
+/// What to do next: go on at a position, or backtrack.
+type Next = Option<Position>;
+
+/// A goal that is being solved. Runs nest, and each must be closed, innermost first.
+pub(crate) struct Run {
+    /// The number of choice points below its floor.
+    floor: usize,
+    caller: Scope,
+    /// The goal, until the first answer is asked for.
+    start: Option<(Term, Option<Spans>)>,
+}
+
+impl Engine {
+    pub(crate) fn open(&mut self, goal: Term) -> Run {
+        self.open_written(goal, None)
+    }
+
+    /// Opens a run whose errors point into the text of `spans`.
+    pub(super) fn open_written(&mut self, goal: Term, spans: Option<Spans>) -> Run {
+        self.push_choice(Alternative::Floor, Position::DONE);
+        Run { floor: self.stacks.choices.len() - 1, caller: self.scope, start: Some((goal, spans)) }
+    }
+
+    /// Finds the next answer, and leaves its bindings in place.
+    pub(crate) fn advance(&mut self, run: &mut Run) -> Res<bool> {
+        let mut next = match run.start.take() {
+            Some((goal, None)) => self.call_term(goal, Position::DONE),
+            Some((goal, Some(spans))) => self
+                .compile_goal(&goal, self.scope, Some(&spans))
+                .and_then(|clause| self.enter_goal(clause, Position::DONE)),
+            None => Ok(None),
+        };
+        let mut at = Position::DONE;
+        loop {
+            next = match next {
+                Ok(Some(position)) if self.bindings.has_woken => self
+                    .bindings
+                    .check_constraints(&self.control)
+                    .map(|holds| holds.then_some(position))
+                    .map_err(Fault::from),
+                Ok(Some(Position::DONE)) => return Ok(true),
+                Ok(Some(position)) => {
+                    at = position;
+                    self.run_clause(&mut at)
+                }
+                Ok(None) | Err(Fault::NoValue) if self.stacks.choices.len() == run.floor + 1 => {
+                    return Ok(false);
+                }
+                Ok(None) | Err(Fault::NoValue) => self.backtrack(&mut at),
+                Err(Fault::Raised(raised)) => {
+                    let (recovery, after) = self.catch(*raised, at, run)?;
+                    at = after;
+                    self.call_term(recovery, after)
+                }
+            };
+        }
+    }
+
+    /// Whether backtracking could give another answer.
+    pub(crate) fn may_have_more(&self, run: &Run) -> bool {
+        run.start.is_some() || self.stacks.choices.len() > run.floor + 1
+    }
+
+    /// Ends a run. Unless its bindings are kept, they are undone.
+    pub(crate) fn close(&mut self, run: &Run, keep_bindings: bool) {
+        if !keep_bindings {
+            self.bindings.undo(self.stacks.choices[run.floor].mark);
+        }
+        self.cut(run.floor + 1);
+        self.stacks.release(Position::DONE);
+        self.cut(run.floor);
+        self.scope = run.caller;
+        if run.floor == 0 {
+            self.stacks.shrink();
+            self.bindings = Default::default();
+        }
+    }
+
+    /// Solves a goal once, and keeps its bindings.
+    pub(crate) fn solve_once(&mut self, goal: Term) -> Res<bool> {
+        let mut run = self.open(goal);
+        let solved = deeper(|| self.advance(&mut run));
+        self.close(&run, matches!(solved, Ok(true)));
+        solved
+    }
+
+    /// Calls `visit` at each answer of a goal.
+    pub(crate) fn for_each_answer(
+        &mut self,
+        goal: Term,
+        mut visit: impl FnMut(&mut Engine) -> Res<()>,
+    ) -> Res<()> {
+        let mut run = self.open(goal);
+        let visited = deeper(|| {
+            while self.advance(&mut run)? {
+                self.scope = run.caller;
+                visit(self)?;
+            }
+            Ok(())
+        });
+        self.close(&run, false);
+        visited
+    }
+
+    #[inline]
+    fn poll(&mut self) -> Res<()> {
+        self.stacks.steps += 1;
+        if self.stacks.steps.is_multiple_of(256) { self.check_limits() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check_limits(&self) -> Res<()> {
+        // The stacks double as they grow, so they get a part of the limit only.
+        if self.stacks.bytes() > (self.control.memory_limit() / 4).min(1 << 32) {
+            let error = Error::limit(format!(
+                "the recursion is {} calls deep, and out of memory",
+                self.stacks.frames.len()
+            ));
+            return Err(error
+                .with_help("look for a missing base case; `--memory MiB` raises the limit")
+                .into());
+        }
+        Ok(self.control.check()?)
+    }
+
+    /// Takes the next alternative of the newest choice point, and notes in `at` who its callers are.
+    fn backtrack(&mut self, at: &mut Position) -> Res<Next> {
+        let cut = self.stacks.choices.len() - 1;
+        let choice = &mut self.stacks.choices[cut];
+        self.bindings.undo(choice.mark);
+        (*at, self.scope) = (choice.resume, choice.scope);
+        match &mut choice.alternative {
+            Alternative::Clauses { predicate, cursor, args } => {
+                let clause = Rc::clone(&cursor.next);
+                self.stacks.args.clear();
+                self.stacks.args.extend_from_slice(args);
+                if !self.database.predicates[*predicate]
+                    .clauses
+                    .as_ref()
+                    .is_some_and(|clauses| clauses.advance(cursor))
+                {
+                    self.drop_choice();
+                }
+                self.poll()?;
+                self.enter(clause, *at, cut)
+            }
+            Alternative::Builtin(_) => self.poll().and_then(|()| self.retry_builtin(*at)),
+            alternative => {
+                let is_branch = matches!(alternative, Alternative::Branch);
+                self.drop_choice();
+                Ok(is_branch.then_some(*at))
+            }
+        }
+    }
+
+    /// Unwinds to the innermost active `catch/3` that matches, and gives its recovery and where to go on.
+    fn catch(&mut self, mut raised: Raised, mut at: Position, run: &Run) -> Res<(Term, Position)> {
+        if let Some(place) = self.place() {
+            raised.error = raised.error.at(place);
+        }
+        raised.ball = raised.ball.and_then(|ball| walk::copy(&ball, &self.control).ok());
+        while self.stacks.choices.len() > run.floor + 1 {
+            let choice = &self.stacks.choices[self.stacks.choices.len() - 1];
+            if let (Alternative::Catch { catcher, recovery }, Some(ball)) =
+                (&choice.alternative, &raised.ball)
+            {
+                while at != Position::DONE && at.frame > choice.resume.frame {
+                    at = self.stacks.frames[at.frame as usize].after;
+                }
+                if at.frame == choice.resume.frame {
+                    let (catcher, recovery, mark, site) =
+                        (catcher.clone(), recovery.clone(), choice.mark, choice.scope.site);
+                    self.bindings.undo(mark);
+                    if self.bindings.can_unify(&catcher, ball, &self.control)? {
+                        self.drop_choice();
+                        self.unify(&catcher, ball)?;
+                        self.scope = Scope { site, is_library: false };
+                        return Ok((recovery, self.stacks.frames[at.frame as usize].after));
+                    }
+                }
+            }
+            self.drop_choice();
+        }
+        Err(Fault::Raised(Box::new(raised)))
+    }
+}

@@ -1,0 +1,107 @@
+//! Running the steps of a clause's body.
+
+use std::rc::Rc;
+
+use super::Next;
+use super::stacks::{Alternative, Position};
+use crate::logic::clause::Op;
+use crate::logic::pattern::Pattern;
+use crate::logic::{Engine, Res, Scope, Term};
+
+impl Engine {
+    /// Runs from `at` until the clause calls, returns or fails.
+    #[inline]
+    pub(super) fn run_clause(&mut self, at: &mut Position) -> Res<Next> {
+        let frame = &self.stacks.frames[at.frame as usize];
+        let (clause, after, base, cut, site) =
+            (Rc::clone(&frame.clause), frame.after, frame.first_slot as usize, frame.cut, frame.site);
+        loop {
+            let step = &clause.body[at.step as usize];
+            at.step += 1;
+            self.scope = Scope { site: step.site.unwrap_or(site), is_library: clause.is_library };
+            let slots = &mut self.stacks.slots[base..];
+            let mark = |slot: &usize| {
+                if let Term::Int(count) = slots[*slot] {
+                    count as usize
+                } else {
+                    unreachable!("marked earlier")
+                }
+            };
+            let holds = match &step.op {
+                Op::Call(_, patterns) | Op::CallTerm(patterns) => {
+                    self.stacks.args.clear();
+                    for pattern in patterns {
+                        self.stacks.args.push(pattern.build(slots, &self.control)?);
+                    }
+                    // A last call returns straight to the caller, which frees this frame.
+                    if matches!(clause.body[at.step as usize].op, Op::Return) {
+                        *at = after;
+                    }
+                    return match step.op {
+                        Op::Call(predicate, _) => self.call(predicate, *at),
+                        _ => self.call_with_arguments(*at),
+                    };
+                }
+                Op::Return => return Ok(Some(after)),
+                Op::Fail => false,
+                Op::Equate(left, right) => {
+                    let (left, right) =
+                        (left.build(slots, &self.control)?, right.build(slots, &self.control)?);
+                    self.equate(&left, &right)?
+                }
+                Op::Is(result, expression) => self.is(result, expression, base)?,
+                Op::Compare(left, test, right) => match left.small_value(slots).zip(right.small_value(slots))
+                {
+                    Some((left, right)) => test(left.cmp(&right)),
+                    None => {
+                        let (left, right) =
+                            (left.build(slots, &self.control)?, right.build(slots, &self.control)?);
+                        self.compare_values(&left, *test, &right)?
+                    }
+                },
+                control => {
+                    match control {
+                        Op::Fresh(slot) => slots[*slot] = Term::var(),
+                        Op::Try(step) => {
+                            self.push_choice(Alternative::Branch, Position { step: *step as u32, ..*at })
+                        }
+                        Op::Jump(step) => at.step = *step as u32,
+                        Op::Cut => self.cut(cut as usize),
+                        Op::Mark(slot) => slots[*slot] = Term::Int(self.stacks.choices.len() as i64),
+                        Op::CutTo(slot, more) => {
+                            let count = mark(slot) + more;
+                            self.cut(count);
+                        }
+                        Op::Commit(slot) => self.stacks.choices[mark(slot)].alternative = Alternative::Spent,
+                        Op::Catch(catcher, recovery) => {
+                            let (catcher, recovery) =
+                                (catcher.build(slots, &self.control)?, recovery.build(slots, &self.control)?);
+                            self.push_choice(Alternative::Catch { catcher, recovery }, *at);
+                        }
+                        Op::EndCatch if self.stacks.choices.len() == cut as usize + 1 => self.drop_choice(),
+                        Op::Tally(slot) if let Term::Store(store) = slots[*slot].walk() => {
+                            store.borrow_mut().count += 1u8
+                        }
+                        _ => {}
+                    }
+                    continue;
+                }
+            };
+            if !holds || self.bindings.has_woken {
+                return Ok(holds.then_some(*at));
+            }
+        }
+    }
+
+    #[inline]
+    fn is(&mut self, result: &Pattern, expression: &Pattern, base: usize) -> Res<bool> {
+        let slots = &mut self.stacks.slots[base..];
+        if let Some(value) = expression.small_value(slots) {
+            return Ok(result.unify(&Term::Int(value), slots, &mut self.bindings, &self.control)?);
+        }
+        let (expression, result) =
+            (expression.build(slots, &self.control)?, result.build(slots, &self.control)?);
+        let value = self.evaluate_for_is(&expression)?;
+        self.unify_value(&result, &value)
+    }
+}

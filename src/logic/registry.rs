@@ -1,0 +1,184 @@
+//! The list of everything that is built in, natively or in the embedded library.
+
+use rustc_hash::FxHashMap;
+
+use super::Term;
+use super::builtin::{Body, Builtin};
+use crate::symbol::Symbol;
+
+/// A file of the embedded library. Its public predicates each have a comment like this, and it is compiled
+/// only when one of them is first called:
+///
+/// ```text
+/// %! last(?List, ?Last): The last item of a list.
+/// %  ?- last([a, b], X)
+/// %  X = b
+/// ```
+pub(crate) struct LibraryFile {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub text: &'static str,
+    pub evaluates_inputs: bool,
+}
+
+/// The native built-ins of one topic.
+pub(crate) struct Topic {
+    pub title: &'static str,
+    pub builtins: &'static [Builtin],
+    pub evaluates_inputs: bool,
+}
+
+/// A parameter's mode is its first character: `+` input, `-` output, `?` either, `:` a goal, `@` a term
+/// taken as it is. Its name says what is expected: one with `Perm` or `Group` in it takes that.
+#[derive(Clone, Copy)]
+pub(crate) struct Parameter(&'static str);
+
+impl Parameter {
+    pub fn is_input(self) -> bool {
+        self.0.starts_with('+')
+    }
+
+    pub fn may_be_input(self) -> bool {
+        self.0.starts_with(['+', '?'])
+    }
+
+    pub fn may_be_output(self) -> bool {
+        self.0.starts_with(['-', '?'])
+    }
+
+    pub fn is_goal(self) -> bool {
+        self.0.starts_with(':')
+    }
+
+    pub fn is_perm(self) -> bool {
+        self.0.contains("Perm")
+    }
+
+    pub fn is_puzzle(self) -> bool {
+        self.0.contains("Puzzle")
+    }
+
+    pub fn is_size(self) -> bool {
+        matches!(self.0, "+Rows" | "+Columns")
+    }
+
+    pub fn is_group(self) -> bool {
+        self.0.contains("Group") || self.0.contains("group")
+    }
+}
+
+pub(crate) struct Signature {
+    pub text: &'static str,
+    pub name: Symbol,
+    pub parameters: Vec<Parameter>,
+}
+
+impl Signature {
+    fn parse(text: &'static str) -> Signature {
+        let (name, parameters) =
+            text.strip_suffix(')').and_then(|open| open.rsplit_once('(')).unwrap_or((text, ""));
+        let parameters = parameters.split(", ").filter(|name| !name.is_empty()).map(Parameter).collect();
+        Signature { text, name: Symbol::new(name), parameters }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Home {
+    Native(Body),
+    Library(&'static LibraryFile),
+}
+
+pub(crate) struct Entry {
+    pub signature: Signature,
+    pub summary: &'static str,
+    /// A query, and then the lines that it prints.
+    pub example: Vec<&'static str>,
+    pub topic: &'static str,
+    pub home: Home,
+    /// Whether it is a permutation, group or puzzle built-in, which evaluates its own inputs.
+    pub evaluates_inputs: bool,
+}
+
+impl Entry {
+    pub fn is_internal(&self) -> bool {
+        self.signature.text.starts_with('$')
+    }
+
+    pub fn is_control(&self) -> bool {
+        matches!(self.home, Home::Native(Body::Control))
+    }
+
+    /// Whether a call on `args` writes out a group or puzzle by its size, like `sym(4)`, or takes a comma
+    /// cycle as a permutation. `sym(x)` and `order(pizza)` do neither.
+    pub fn is_written_algebra(&self, args: &[Term], is_comma_cycle: impl Fn(&Term) -> bool) -> bool {
+        let Some((result, inputs)) = self.signature.parameters.split_last() else { return false };
+        let is_literal =
+            |arg: &Term| matches!(arg.walk(), Term::Int(_) | Term::Text(_)) || arg.walk().is_list_cell();
+        let makes_algebra = result.is_perm() || result.is_group() || result.is_puzzle();
+        self.evaluates_inputs
+            && ((makes_algebra && args.iter().all(is_literal))
+                || inputs.iter().zip(args).any(|(input, arg)| input.is_perm() && is_comma_cycle(arg)))
+    }
+
+    /// Whether leaving out the last argument gives a value.
+    pub fn is_function(&self) -> bool {
+        self.signature.parameters.last().is_some_and(|last| last.may_be_output()) && !self.is_control()
+    }
+}
+
+pub(crate) struct Registry {
+    pub entries: Vec<Entry>,
+    /// The names and texts of the embedded puzzle files.
+    pub puzzles: &'static [(&'static str, &'static str)],
+    index: FxHashMap<(Symbol, usize), usize>,
+}
+
+impl Registry {
+    pub fn new(
+        topics: &'static [Topic],
+        files: &'static [LibraryFile],
+        puzzles: &'static [(&'static str, &'static str)],
+    ) -> Registry {
+        let mut entries = Vec::new();
+        for Topic { title, builtins, evaluates_inputs } in topics {
+            entries.extend(builtins.iter().map(|builtin| Entry {
+                signature: Signature::parse(builtin.signature),
+                summary: builtin.summary,
+                example: builtin.example.iter().flat_map(|lines| lines.lines()).collect(),
+                topic: title,
+                home: Home::Native(builtin.body),
+                evaluates_inputs: *evaluates_inputs,
+            }));
+        }
+        for file in files {
+            for comment in file.text.split("\n%! ").skip(1) {
+                let mut lines = comment.lines();
+                let (signature, summary) =
+                    lines.next().and_then(|line| line.split_once(": ")).unwrap_or_default();
+                let example = lines
+                    .map_while(|line| line.strip_prefix("%  "))
+                    .map(|line| line.trim_start_matches("?- "));
+                let (signature, example) = (Signature::parse(signature), example.collect());
+                let (topic, evaluates_inputs) = (file.title, file.evaluates_inputs);
+                entries.push(Entry {
+                    signature,
+                    summary,
+                    example,
+                    topic,
+                    home: Home::Library(file),
+                    evaluates_inputs,
+                });
+            }
+        }
+        let key = |entry: &Entry| (entry.signature.name, entry.signature.parameters.len());
+        Registry { index: entries.iter().map(key).zip(0..).collect(), entries, puzzles }
+    }
+
+    pub fn get(&self, name: Symbol, arity: usize) -> Option<&Entry> {
+        self.index.get(&(name, arity)).map(|&index| &self.entries[index])
+    }
+
+    pub fn public(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| !entry.is_internal())
+    }
+}

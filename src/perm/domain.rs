@@ -1,0 +1,63 @@
+//! The boundary where labels become dense indices.
+
+use super::{Dense, Perm, Point};
+
+/// A sorted set of points, numbered from 0.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Domain(Vec<Point>);
+
+impl FromIterator<Point> for Domain {
+    fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Domain {
+        let mut points: Vec<Point> = points.into_iter().collect();
+        // The stable sort merges runs that are already sorted, as supports are.
+        points.sort();
+        points.dedup();
+        Domain(points)
+    }
+}
+
+impl Domain {
+    /// The points that any of `perms` moves.
+    pub fn of<'a>(perms: impl IntoIterator<Item = &'a Perm>) -> Domain {
+        perms.into_iter().flat_map(Perm::support).copied().collect()
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn points(&self) -> &[Point] {
+        &self.0
+    }
+
+    pub fn point(&self, index: usize) -> Point {
+        self.0[index]
+    }
+
+    pub fn index(&self, point: Point) -> Option<usize> {
+        // Points are most often consecutive numbers, which need no search.
+        let offset = point.number().zip(self.0.first()?.number()).and_then(|(n, first)| n.checked_sub(first));
+        match offset.and_then(|offset| usize::try_from(offset).ok()) {
+            Some(guess) if self.0.get(guess) == Some(&point) => Some(guess),
+            _ => self.0.binary_search(&point).ok(),
+        }
+    }
+
+    /// `perm` on these indices, unless it moves a point outside them.
+    pub fn dense(&self, perm: &Perm) -> Option<Dense> {
+        let mut dense = Dense::identity(self.len());
+        for (point, image) in perm.pairs() {
+            dense.set(self.index(point)?, self.index(image)?);
+        }
+        Some(dense)
+    }
+
+    /// `perms` on these indices; the domain must have been made to hold them.
+    pub fn all_dense<'a>(&self, perms: impl IntoIterator<Item = &'a Perm>) -> Vec<Dense> {
+        perms.into_iter().map(|perm| self.dense(perm).expect("the domain holds every moved point")).collect()
+    }
+
+    pub fn perm(&self, dense: &Dense) -> Perm {
+        Perm::on(&self.0, |index| dense.image(index))
+    }
+}

@@ -1,0 +1,97 @@
+//! The packed kernels. All vector code is in this file, each kernel beside its scalar reference.
+//!
+//! A product of permutations and a move of a puzzle state are the same operation, a gather:
+//! `out[i] = table[indices[i]]`. Rows of up to 256 bytes, padded to a multiple of [`BLOCK`], are gathered
+//! with byte shuffles, in the best instruction set that the processor has.
+
+use fearless_simd::{Level, dispatch, prelude::*, u8x32};
+
+/// Packed rows are a whole number of these bytes long.
+pub const BLOCK: usize = 32;
+
+/// The most points that a packed row can hold.
+pub const WIDEST: usize = 256;
+
+/// The reference: `out[i] = table[indices[i]]`, one element at a time.
+#[inline]
+pub fn gather_scalar<I: Copy + Into<u32>, T: Copy>(indices: &[I], table: &[T], out: &mut [T]) {
+    for (out, &index) in out.iter_mut().zip(indices) {
+        *out = table[index.into() as usize];
+    }
+}
+
+/// [`gather_scalar`] for packed rows of one length.
+#[inline]
+pub fn gather(indices: &[u8], table: &[u8], out: &mut [u8]) {
+    gather_rows(indices, table, out);
+}
+
+/// Gathers from one `table` by each of the packed rows in `rows`, choosing the instructions once for all.
+pub fn gather_rows(rows: &[u8], table: &[u8], out: &mut [u8]) {
+    gather_rows_at(Level::new(), rows, table, out);
+}
+
+fn gather_rows_at(level: Level, rows: &[u8], table: &[u8], out: &mut [u8]) {
+    debug_assert!(table.len().is_multiple_of(BLOCK) && rows.len() == out.len());
+    dispatch!(level, simd => match table.len() / BLOCK {
+        1 => shuffle::<_, 1>(simd, rows, table, out),
+        2 => shuffle::<_, 2>(simd, rows, table, out),
+        3 => shuffle::<_, 3>(simd, rows, table, out),
+        4 => shuffle::<_, 4>(simd, rows, table, out),
+        5 => shuffle::<_, 5>(simd, rows, table, out),
+        6 => shuffle::<_, 6>(simd, rows, table, out),
+        7 => shuffle::<_, 7>(simd, rows, table, out),
+        8 => shuffle::<_, 8>(simd, rows, table, out),
+        _ => gather_scalar(rows, table, out),
+    });
+}
+
+/// Looks each index up in every 16-byte piece of the table, and keeps the piece that its high bits name.
+#[inline(always)]
+fn shuffle<S: Simd, const BLOCKS: usize>(simd: S, rows: &[u8], table: &[u8], out: &mut [u8]) {
+    let table = &table[..BLOCKS * BLOCK];
+    for (indices, out) in rows.chunks_exact(BLOCK).zip(out.chunks_exact_mut(BLOCK)) {
+        let indices = u8x32::from_slice(simd, indices);
+        if BLOCKS == 1 {
+            u8x32::from_slice(simd, table).swizzle_dyn(indices).store_slice(out);
+            continue;
+        }
+        let (low, high) = (indices & 0x0f, indices & 0xf0);
+        let mut gathered = u8x32::splat(simd, 0);
+        for piece in 0..2 * BLOCKS {
+            let bytes =
+                u8x32::block_splat(fearless_simd::u8x16::from_slice(simd, &table[16 * piece..][..16]));
+            gathered = high.simd_eq(16 * piece as u8).select(bytes.swizzle_dyn_within_blocks(low), gathered);
+        }
+        gathered.store_slice(out);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::SliceRandom;
+
+    use super::*;
+
+    #[test]
+    fn shuffles_agree_with_the_scalar_reference_at_every_degree() {
+        let mut random = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1);
+        for degree in 1..=WIDEST {
+            let width = degree.next_multiple_of(BLOCK);
+            let mut row = || {
+                let mut row: Vec<u8> = (0..width).map(|point| point as u8).collect();
+                row[..degree].shuffle(&mut random);
+                row
+            };
+            let (rows, table) = ([row(), row(), row()].concat(), row());
+            let mut expected = vec![0; rows.len()];
+            gather_scalar(&rows, &table, &mut expected);
+            for level in [Level::new(), Level::baseline()] {
+                let mut out = vec![0; rows.len()];
+                gather_rows_at(level, &rows, &table, &mut out);
+                assert_eq!(out, expected, "degree {degree}, {level:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! Permutations of labelled points, stored by their support so that gaps cost nothing.
+
+use std::borrow::Borrow;
+use std::cmp::Ordering;
+use std::fmt;
+
+use itertools::{EitherOrBoth, Itertools};
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::{Domain, Point, cycles_of, lcm_of};
+use crate::error::{Error, Result};
+
+/// Which factor of a product acts first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ProductOrder {
+    /// `a*b` applies `a`, then `b`, as in GAP and in move sequences.
+    #[default]
+    LeftToRight,
+    /// `a*b` applies `b`, then `a`, as functions compose.
+    RightToLeft,
+}
+
+impl ProductOrder {
+    pub(crate) fn other(self) -> ProductOrder {
+        match self {
+            ProductOrder::LeftToRight => ProductOrder::RightToLeft,
+            ProductOrder::RightToLeft => ProductOrder::LeftToRight,
+        }
+    }
+
+    /// The product of factors written in this order.
+    pub(crate) fn product<P: Borrow<Perm>>(self, written: &[P]) -> Perm {
+        match self {
+            ProductOrder::LeftToRight => Perm::product(written.iter().map(Borrow::borrow)),
+            ProductOrder::RightToLeft => Perm::product(written.iter().rev().map(Borrow::borrow)),
+        }
+    }
+}
+
+/// A permutation of finitely many [`Point`]s. It has no degree: it fixes every point it does not mention.
+/// Permutations sort by their one-line forms.
+///
+/// ```
+/// use permlog::Perm;
+///
+/// let a: Perm = "(0 3 5)".parse()?;
+/// let b: Perm = "(0 6 3)".parse()?;
+/// assert_eq!(a.then(&b).to_string(), "(3 5 6)");
+/// assert_eq!(a.order(), 3u8.into());
+/// # Ok::<(), permlog::Error>(())
+/// ```
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Perm {
+    /// The moved points, sorted.
+    points: Box<[Point]>,
+    /// For each of them, where its image stands in `points`.
+    images: Box<[u32]>,
+}
+
+impl Perm {
+    /// The permutation that moves nothing.
+    pub fn identity() -> Perm {
+        Perm::default()
+    }
+
+    /// The cycle that sends each point to the next.
+    ///
+    /// # Errors
+    /// When a point appears twice.
+    pub fn cycle(points: &[Point]) -> Result<Perm> {
+        if let Some(point) = points.iter().duplicates().next() {
+            return Err(Error::input(format!("the point {point} appears twice in one cycle"))
+                .with_help("a cycle visits each point once; cycles side by side may share points"));
+        }
+        Perm::from_pairs(points.iter().copied().circular_tuple_windows().collect())
+    }
+
+    /// The permutation that sends the first point of each pair to the second.
+    pub(crate) fn from_pairs(mut pairs: Vec<(Point, Point)>) -> Result<Perm> {
+        pairs.sort_unstable();
+        let points = pairs.iter().map(|pair| pair.0).collect_vec();
+        if let Some((point, _)) = points.iter().tuple_windows().find(|(a, b)| a == b) {
+            return Err(Error::input(format!("the point {point} is given an image twice")));
+        }
+        let mut taken = vec![false; points.len()];
+        let mut images = Vec::with_capacity(points.len());
+        for (_, image) in pairs {
+            let Ok(index) = points.binary_search(&image) else {
+                return Err(Error::input(format!(
+                    "{image} is an image, but not one of the points being permuted"
+                )));
+            };
+            if std::mem::replace(&mut taken[index], true) {
+                return Err(Error::input(format!("{image} appears twice as an image")));
+            }
+            images.push(index);
+        }
+        Ok(Perm::on(&points, |index| images[index]))
+    }
+
+    /// The permutation that moves sorted `points` as the bijection `image` moves their indices.
+    pub(super) fn on(points: &[Point], image: impl Fn(usize) -> usize) -> Perm {
+        let mut renumbered = vec![0; points.len()];
+        let moved = (0..points.len()).filter(|&index| image(index) != index).collect_vec();
+        for (new, &old) in moved.iter().enumerate() {
+            renumbered[old] = new as u32;
+        }
+        Perm {
+            points: moved.iter().map(|&index| points[index]).collect(),
+            images: moved.iter().map(|&index| renumbered[image(index)]).collect(),
+        }
+    }
+
+    /// Applies the factors in turn, in time that grows with their total size.
+    pub(crate) fn product<'a>(factors: impl DoubleEndedIterator<Item = &'a Perm> + Clone) -> Perm {
+        let domain = Domain::of(factors.clone());
+        let mut images = (0..domain.len()).collect_vec();
+        let (mut places, mut before) = (Vec::new(), Vec::new());
+        // Putting a factor in front changes only the images of the points that it moves.
+        for factor in factors.rev() {
+            places.clear();
+            places.extend(factor.points.iter().filter_map(|&point| domain.index(point)));
+            before.clear();
+            before.extend(places.iter().map(|&place| images[place]));
+            for (&place, &image) in places.iter().zip(&factor.images) {
+                images[place] = before[image as usize];
+            }
+        }
+        Perm::on(domain.points(), |index| images[index])
+    }
+
+    /// The product that applies `self` first and `next` after it.
+    #[must_use]
+    pub fn then(&self, next: &Perm) -> Perm {
+        Perm::product([self, next].into_iter())
+    }
+
+    /// The permutation that undoes this one.
+    #[must_use]
+    pub fn inverse(&self) -> Perm {
+        let mut images = vec![0; self.images.len()];
+        for (index, &image) in self.images.iter().enumerate() {
+            images[image as usize] = index as u32;
+        }
+        Perm { points: self.points.clone(), images: images.into() }
+    }
+
+    /// This permutation applied `exponent` times; a negative exponent applies its inverse.
+    #[must_use]
+    pub fn pow(&self, exponent: impl Into<BigInt>) -> Perm {
+        let exponent = exponent.into();
+        let mut images = vec![0; self.images.len()];
+        let mut shifts = rustc_hash::FxHashMap::default();
+        for cycle in self.index_cycles() {
+            let shift = *shifts.entry(cycle.len()).or_insert_with(|| {
+                exponent.mod_floor(&cycle.len().into()).to_usize().expect("a remainder is below the length")
+            });
+            for (place, &index) in cycle.iter().enumerate() {
+                images[index] = cycle[(place + shift) % cycle.len()];
+            }
+        }
+        Perm::on(&self.points, |index| images[index])
+    }
+
+    /// This permutation with every point relabelled by `by`.
+    #[must_use]
+    pub fn conjugate(&self, by: &Perm) -> Perm {
+        Perm::product([&by.inverse(), self, by].into_iter())
+    }
+
+    /// Where `point` is sent.
+    pub fn image(&self, point: Point) -> Point {
+        self.points.binary_search(&point).map_or(point, |index| self.points[self.images[index] as usize])
+    }
+
+    /// The moved points, sorted.
+    pub fn support(&self) -> &[Point] {
+        &self.points
+    }
+
+    /// Each moved point with its image.
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (Point, Point)> + '_ {
+        self.points.iter().zip(&self.images).map(|(&point, &image)| (point, self.points[image as usize]))
+    }
+
+    /// Whether it moves nothing.
+    pub fn is_identity(&self) -> bool {
+        self.points.is_empty()
+    }
+
+    fn index_cycles(&self) -> Vec<Vec<usize>> {
+        cycles_of(self.points.len(), |index| self.images[index] as usize)
+    }
+
+    /// Its disjoint cycles, each from its least point, sorted by that point.
+    pub fn cycles(&self) -> Vec<Vec<Point>> {
+        let labelled = |cycle: Vec<usize>| cycle.into_iter().map(|index| self.points[index]).collect();
+        self.index_cycles().into_iter().map(labelled).collect()
+    }
+
+    /// The lengths of its disjoint cycles, longest first, without fixed points.
+    pub fn cycle_type(&self) -> Vec<usize> {
+        self.index_cycles().iter().map(Vec::len).sorted_by(|a, b| b.cmp(a)).collect()
+    }
+
+    /// The least positive power that is the identity.
+    pub fn order(&self) -> BigUint {
+        lcm_of(self.cycle_type())
+    }
+
+    /// Whether it is a product of an even number of transpositions.
+    pub fn is_even(&self) -> bool {
+        (self.points.len() - self.index_cycles().len()).is_multiple_of(2)
+    }
+
+    /// The points that `start` visits, in order.
+    pub(crate) fn orbit(&self, start: Point) -> Vec<Point> {
+        let next = |&point: &Point| Some(self.image(point)).filter(|&image| image != start);
+        std::iter::successors(Some(start), next).collect()
+    }
+}
+
+impl Ord for Perm {
+    fn cmp(&self, other: &Perm) -> Ordering {
+        let images = self.pairs().merge_join_by(other.pairs(), |a, b| a.0.cmp(&b.0));
+        let mut orderings = images.map(|pair| match pair {
+            EitherOrBoth::Both((_, ours), (_, theirs)) => ours.cmp(&theirs),
+            EitherOrBoth::Left((point, ours)) => ours.cmp(&point),
+            EitherOrBoth::Right((point, theirs)) => point.cmp(&theirs),
+        });
+        orderings.find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
+    }
+}
+
+impl PartialOrd for Perm {
+    fn partial_cmp(&self, other: &Perm) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Perm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_identity() {
+            return f.write_str("()");
+        }
+        self.cycles().iter().try_for_each(|cycle| write!(f, "({})", cycle.iter().format(" ")))
+    }
+}
+
+impl fmt::Debug for Perm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,221 @@
+//! Puzzles: named generators, a colouring, rotations and a picture. Every puzzle is data of this one type.
+
+mod board;
+mod coloured;
+pub(crate) mod cubies;
+mod define;
+mod diagnosis;
+mod linear;
+mod scheme;
+mod solution;
+pub(crate) mod solutions;
+mod solver;
+mod state;
+mod stickers;
+mod vocabulary;
+pub(crate) mod words;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+pub(crate) use board::Board;
+pub(crate) use define::Blueprint;
+pub use solution::{Obstacle, Outcome, Solution, SolveOptions};
+pub use state::{ReadAs, State};
+use vocabulary::Vocabulary;
+
+use crate::control::Control;
+use crate::error::{Error, Note, Result};
+use crate::group::{DenseGroup, Group, cached};
+use crate::perm::{Dense, Domain, Perm, Point};
+use crate::search::{Metric, Turn};
+
+/// A puzzle: named moves that permute coloured points. Clones share their search tables.
+///
+/// [`Session::puzzle`](crate::Session::puzzle) gives the built-in ones and loads puzzle files.
+///
+/// ```
+/// use permlog::{Control, Outcome, ReadAs, Session, SolveOptions};
+///
+/// let cube = Session::new().puzzle("cube2")?;
+/// let state = cube.state("R U' R'", ReadAs::Scramble)?;
+/// let Outcome::Solved(solution) = state.solve(&SolveOptions::new(), &Control::new())? else { panic!() };
+/// assert_eq!(solution.to_string(), "R U R'");
+/// assert!(solution.is_optimal());
+/// # Ok::<(), permlog::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Puzzle(Arc<Inner>);
+
+struct Inner {
+    rules: Rules,
+    /// The goal in every orientation, without repeats.
+    goals: OnceLock<Vec<Vec<u32>>>,
+    group: OnceLock<Group>,
+    solver: OnceLock<solver::Solver>,
+    /// The same moves with every point told apart: with the solving moves, and with all generators.
+    exact: [OnceLock<Puzzle>; 2],
+}
+
+/// What a puzzle and those derived from it share.
+struct Body {
+    degree: usize,
+    /// Left empty until it is needed when the points are simply the numbers from 0.
+    domain: OnceLock<Domain>,
+    vocabulary: Vocabulary,
+    picture: Picture,
+    cubies: Option<cubies::Cubies>,
+    pieces: OnceLock<scheme::Pieces>,
+    /// The generators that the puzzle was defined with; the vocabulary's other moves are for input only.
+    all_generators: Arc<[Turn]>,
+}
+
+#[derive(Clone)]
+struct Rules {
+    /// An expression that makes this puzzle.
+    title: String,
+    body: Arc<Body>,
+    generators: Arc<[Turn]>,
+    /// The generators that solutions use.
+    solving: Arc<[Turn]>,
+    rotations: Vec<Dense>,
+    goal: Arc<[u32]>,
+    colour_names: Arc<[String]>,
+    /// Whether a state may use any colours, as a real cube may.
+    any_scheme: bool,
+    metric: Metric,
+}
+
+enum Picture {
+    None,
+    /// Rows of faces' rows; a face row with no points is a gap.
+    Net(Vec<Vec<Vec<usize>>>),
+    Board(Board),
+}
+
+impl Puzzle {
+    fn new(rules: Rules) -> Puzzle {
+        let (goals, group, solver, exact) = Default::default();
+        Puzzle(Arc::new(Inner { rules, goals, group, solver, exact }))
+    }
+
+    fn rules(&self) -> &Rules {
+        &self.0.rules
+    }
+
+    fn body(&self) -> &Body {
+        &self.0.rules.body
+    }
+
+    fn domain(&self) -> &Domain {
+        self.body().domain.get_or_init(|| (0..self.body().degree as u64).map(Point::from).collect())
+    }
+
+    fn dense(&self, turn: Turn) -> Dense {
+        self.body().vocabulary.perm(turn).to_dense(self.body().degree, turn.power.into())
+    }
+
+    fn all_dense(&self, turns: &[Turn], control: &Control) -> Result<Vec<Dense>> {
+        control
+            .reserve(turns.len().saturating_mul(Dense::bytes_at(self.body().degree)), "the puzzle's group")?;
+        Ok(turns.iter().map(|&turn| self.dense(turn)).collect())
+    }
+
+    fn goals(&self) -> &[Vec<u32>] {
+        self.0.goals.get_or_init(|| {
+            let mut goals = vec![self.rules().goal.to_vec()];
+            let mut seen = rustc_hash::FxHashSet::default();
+            let mut next = 0;
+            while next < goals.len() && !self.rules().rotations.is_empty() {
+                seen.insert(goals[next].clone());
+                let turned: Vec<_> =
+                    self.rules().rotations.iter().map(|rotation| rotation.carry(&goals[next])).collect();
+                goals.extend(turned.into_iter().filter(|goal| seen.insert(goal.clone())));
+                next += 1;
+            }
+            goals
+        })
+    }
+
+    /// The puzzle with only some generators, given as moves like `"R U"` or `"R2, U2"`. Scrambles may still
+    /// use the others.
+    ///
+    /// # Errors
+    /// When `moves` names no move, or one that the puzzle lacks.
+    pub fn restrict(&self, moves: &str) -> Result<Puzzle> {
+        let generators: Arc<[Turn]> =
+            itertools::Itertools::unique(self.read_moves(moves, &mut Vec::new())?.into_iter()).collect();
+        if generators.is_empty() {
+            return Err(Error::input("a puzzle needs at least one move"));
+        }
+        let title = format!("restrict({self}, {})", crate::symbol::quoted(&self.spell(&generators), '"'));
+        Ok(Puzzle::new(Rules { title, solving: Arc::clone(&generators), generators, ..self.rules().clone() }))
+    }
+
+    /// The puzzle with another state as its goal.
+    ///
+    /// # Errors
+    /// When `state` cannot be read.
+    pub fn with_goal(&self, state: &str) -> Result<Puzzle> {
+        let goal = self.state(state, ReadAs::Either)?;
+        let title = format!("with_goal({self}, {})", crate::symbol::quoted(state, '"'));
+        let (colour_names, goal) = (goal.colour_names(), goal.colours.into());
+        Ok(Puzzle::new(Rules { title, goal, colour_names, any_scheme: false, ..self.rules().clone() }))
+    }
+
+    /// The puzzle with another default metric.
+    pub(crate) fn with_metric(&self, metric: Metric, name: &str) -> Puzzle {
+        Puzzle::new(Rules { title: format!("with_metric({self}, {name})"), metric, ..self.rules().clone() })
+    }
+
+    /// The group that its generators generate.
+    ///
+    /// # Errors
+    /// When `control` stops the work.
+    pub fn group(&self, control: &Control) -> Result<Group> {
+        let build = || {
+            let (degree, generators) =
+                (self.body().degree, self.all_dense(&self.rules().generators, control)?);
+            let dense = match linear::group_order(self, control)? {
+                Some(order) => DenseGroup::of_order(degree, generators, order),
+                None => DenseGroup::new(degree, generators),
+            };
+            Ok(Group::on(self.domain().clone(), dense))
+        };
+        cached(&self.0.group, build).cloned()
+    }
+
+    pub(crate) fn read_moves(&self, text: &str, notes: &mut Vec<Note>) -> Result<Vec<Turn>> {
+        self.body().vocabulary.read(text, notes)
+    }
+
+    pub(crate) fn spell(&self, word: &[Turn]) -> String {
+        self.body().vocabulary.spell(word)
+    }
+
+    pub(crate) fn simplify(&self, word: Vec<Turn>, control: &Control) -> Result<Vec<Turn>> {
+        self.body().vocabulary.simplify(word, control)
+    }
+
+    pub(crate) fn perm_of(&self, word: &[Turn]) -> Perm {
+        let mut origins: Vec<usize> = (0..self.body().degree).collect();
+        self.body().vocabulary.apply(word, &mut origins);
+        self.domain().perm(&Dense::from_fn(origins.len(), |point| origins[point]).inverse())
+    }
+
+    pub(crate) fn generators(&self) -> &[Turn] {
+        &self.rules().generators
+    }
+}
+
+impl fmt::Display for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.rules().title)
+    }
+}
+
+impl fmt::Debug for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,5 @@
+//! Output other than plain terms: diagnostics, JSON and the reference.
+
+mod diagnostic;
+pub(crate) mod json;
+pub(crate) mod reference;

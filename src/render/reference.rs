@@ -1,0 +1,43 @@
+//! The reference, made from the built-ins' own records.
+
+use std::fmt::Write;
+
+use itertools::Itertools;
+
+use crate::logic::registry::{Entry, Registry};
+
+fn example(entry: &Entry) -> String {
+    format!("?- {}", entry.example.join("\n"))
+}
+
+/// What the built-ins with this name do.
+pub(crate) fn help(registry: &Registry, name: &str) -> Option<String> {
+    let entries = registry.public().filter(|entry| entry.signature.name.as_str() == name);
+    let described = entries.map(|entry| {
+        format!("{}\n  {}\n  {}", entry.signature.text, entry.summary, example(entry).replace('\n', "\n  "))
+    });
+    Some(described.collect_vec().join("\n\n")).filter(|text| !text.is_empty())
+}
+
+/// Every built-in, by topic, in Markdown.
+pub(crate) fn markdown(registry: &Registry) -> String {
+    let mut page = String::from(
+        "# Reference\n\n\
+         `permlog reference` prints this page, from the records that the built-ins are defined with.\n\n\
+         A parameter is an input (`+`), an output (`-`), either (`?`), a goal (`:`), or a term taken as it is (`@`).\n\
+         Leave out a last `-` or `?` parameter to use the relation as a function.\n",
+    );
+    for topic in registry.public().map(|entry| entry.topic).unique() {
+        let _ = write!(page, "\n## {topic}\n");
+        for entry in registry.public().filter(|entry| entry.topic == topic) {
+            let _ = write!(
+                page,
+                "\n`{}`: {}\n\n```permlog\n{}\n```\n",
+                entry.signature.text,
+                entry.summary,
+                example(entry)
+            );
+        }
+    }
+    page
+}

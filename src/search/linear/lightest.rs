@@ -1,0 +1,148 @@
+//! The solution with the fewest ones, among all that differ by the kernel.
+
+use itertools::Itertools;
+use rand::RngExt;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::bits::{Bits, Tracked, clear_column};
+use super::system::System;
+use crate::control::{Control, seeded};
+use crate::error::{Error, Result};
+
+/// Up to this nullity the proof takes under about a second.
+pub(crate) const QUICK_NULLITY: usize = 28;
+/// Past this one it would take months.
+const PROVABLE_NULLITY: usize = 52;
+
+/// A light solution that differs from `solution` by the kernel, and whether it is proved the lightest.
+/// `wanted` is what the solutions flip.
+pub(crate) fn lightest(
+    system: &System,
+    mut solution: Bits,
+    wanted: &Bits,
+    must_prove: bool,
+    control: &Control,
+) -> Result<(Bits, bool)> {
+    if system.nullity() > QUICK_NULLITY {
+        let directions = lighten(system, &mut solution, control)?;
+        if solution.weight() <= wanted.weight().div_ceil(system.widest.max(1)) {
+            return Ok((solution, true));
+        }
+        if !must_prove {
+            return Ok((lightest_in_span(solution, &directions, control)?, false));
+        }
+        if system.nullity() > PROVABLE_NULLITY {
+            let message =
+                format!("proving the fewest moves means comparing 2^{} solutions", system.nullity());
+            return Err(
+                Error::limit(message).with_help("without `--optimal` the answer is short, but not proved")
+            );
+        }
+    }
+    Ok((lightest_in_span(solution, &system.kernel(control)?, control)?, true))
+}
+
+/// Tries every sum of `directions` at once. A sum's zeros less its ones is the Walsh-Hadamard transform of
+/// the signs of `solution`, gathered by which directions hold each variable.
+pub(super) fn lightest_in_span(mut solution: Bits, directions: &[Bits], control: &Control) -> Result<Bits> {
+    if directions.is_empty() {
+        return Ok(solution);
+    }
+    let mut signatures = vec![0u64; solution.len()];
+    for (bit, direction) in directions.iter().enumerate() {
+        direction.ones().for_each(|variable| signatures[variable] |= 1 << bit);
+    }
+    let mut signs: FxHashMap<u64, i32> = FxHashMap::default();
+    for (variable, signature) in signatures.into_iter().enumerate() {
+        *signs.entry(signature).or_default() += if solution.get(variable) { -1 } else { 1 };
+    }
+    let signs = signs.into_iter().collect_vec();
+    // The low directions are transformed together, in a table that suits the cache, for each sum of the rest.
+    let low = (signs.len().ilog2() as usize + 2).max(15).min(directions.len());
+    let best_with = |scores: &mut Vec<i32>, high: u64| {
+        control.check()?;
+        scores.fill(0);
+        for &(signature, sign) in &signs {
+            let is_flipped = (signature >> low & high).count_ones() % 2 == 1;
+            scores[signature as usize & ((1 << low) - 1)] += if is_flipped { -sign } else { sign };
+        }
+        transform(scores);
+        let best = scores.iter().copied().max().unwrap_or(0);
+        Ok((-best, high << low | scores.iter().position(|&score| score == best).unwrap_or(0) as u64))
+    };
+    let (_, sum) = match 1u64 << (directions.len() - low) {
+        1 => best_with(&mut vec![0; 1 << low], 0)?,
+        sums => {
+            let bests = (0..sums).into_par_iter().map_init(|| vec![0; 1 << low], best_with);
+            bests.try_reduce(|| (i32::MAX, 0), |a, b| Ok::<_, Error>(a.min(b)))?
+        }
+    };
+    directions
+        .iter()
+        .enumerate()
+        .filter(|(bit, _)| sum >> bit & 1 == 1)
+        .for_each(|(_, direction)| solution.add(direction));
+    Ok(solution)
+}
+
+fn transform(values: &mut [i32]) {
+    let mut half = 1;
+    if values.len() >= 4 {
+        for four in values.chunks_exact_mut(4) {
+            let (a, b, c, d) = (four[0] + four[1], four[0] - four[1], four[2] + four[3], four[2] - four[3]);
+            four.copy_from_slice(&[a + c, b + d, a - c, b - d]);
+        }
+        half = 4;
+    }
+    while half < values.len() {
+        for block in values.chunks_exact_mut(2 * half) {
+            let (left, right) = block.split_at_mut(half);
+            left.iter_mut().zip(right).for_each(|(a, b)| (*a, *b) = (*a + *b, *a - *b));
+        }
+        half *= 2;
+    }
+}
+
+/// Information-set decoding on a sample of the variables: makes the solution zero on a random set that
+/// decides it, and tries the neighbours. That finds a solution much lighter than the rest, if there is one.
+/// Returns some light kernel vectors that are worth a closer look.
+fn lighten(system: &System, solution: &mut Bits, control: &Control) -> Result<Vec<Bits>> {
+    const SAMPLE: usize = 8192;
+    const WORD_OPERATIONS: usize = 200_000_000;
+    const DIRECTIONS: usize = 20;
+    let mut random = seeded(0);
+    let sample = rand::seq::index::sample(&mut random, solution.len(), solution.len().min(SAMPLE)).into_vec();
+    let mut rows = Tracked::basis(system.kernel_at(&sample, control)?);
+    let value = Bits::from_fn(sample.len(), |place| solution.get(sample[place]));
+    let mut best = Tracked { value, recipe: Bits::zeros(rows.len()) };
+    let mut current = best.clone();
+    let steps = WORD_OPERATIONS / (rows.len() * sample.len().div_ceil(64));
+    for step in 0..steps.clamp(rows.len(), 100_000) {
+        control.check()?;
+        let row = step % rows.len();
+        let Some(column) = (0..sample.len())
+            .map(|_| random.random_range(0..sample.len()))
+            .find(|&at| rows[row].value.get(at))
+        else {
+            continue;
+        };
+        clear_column(&mut rows, row, column);
+        if current.value.get(column) {
+            current.add(&rows[row]);
+        }
+        let nearest = rows.iter().map(|row| (current.value.distance(&row.value), Some(row)));
+        let (weight, neighbour) =
+            nearest.chain([(current.value.weight(), None)]).min_by_key(|near| near.0).expect("not empty");
+        if weight < best.value.weight() {
+            best = current.clone();
+            neighbour.into_iter().for_each(|neighbour| best.add(neighbour));
+        }
+    }
+    let change = system.kernel_vector(&best.recipe);
+    if solution.distance(&change) < solution.weight() {
+        solution.add(&change);
+    }
+    rows.sort_by_cached_key(|row| best.value.distance(&row.value));
+    Ok(rows.iter().take(DIRECTIONS).map(|row| system.kernel_vector(&row.recipe)).collect())
+}

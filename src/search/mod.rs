@@ -1,0 +1,18 @@
+//! Searches for words in generators. Nothing here knows what a puzzle is.
+
+mod ball;
+pub(crate) mod linear;
+mod moves;
+mod picks;
+mod ranking;
+mod rows;
+mod shortest;
+mod table;
+
+#[cfg(test)]
+mod tests;
+
+pub use moves::Metric;
+pub(crate) use moves::{MoveSet, Turn, least_power};
+pub(crate) use picks::Picks;
+pub(crate) use shortest::{Space, Start};

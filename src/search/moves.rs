@@ -1,0 +1,145 @@
+//! What counts as one move, and which moves are worth trying after which.
+
+use itertools::Itertools;
+use num_traits::ToPrimitive;
+use rustc_hash::FxHashSet;
+
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::perm::Dense;
+
+/// What counts as one move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Metric {
+    /// `htm`: any power of a generator.
+    #[default]
+    HalfTurn,
+    /// `qtm`: a generator or its inverse.
+    QuarterTurn,
+    /// `forward`: a generator.
+    Forward,
+}
+
+impl std::str::FromStr for Metric {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Metric> {
+        match name.to_lowercase().as_str() {
+            "htm" => Ok(Metric::HalfTurn),
+            "qtm" => Ok(Metric::QuarterTurn),
+            "forward" => Ok(Metric::Forward),
+            _ => {
+                Err(Error::input(format!("`{name}` is not a metric: use htm, qtm or forward")).blaming(name))
+            }
+        }
+    }
+}
+
+/// A power of one of a list of permutations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Turn {
+    pub index: u32,
+    pub power: i32,
+}
+
+impl Turn {
+    pub fn new(index: usize, power: i32) -> Turn {
+        Turn { index: index as u32, power }
+    }
+}
+
+/// The exponent nearest zero that acts as `power` does; at half the order, the positive one.
+pub(crate) fn least_power(power: i64, order: i64) -> i64 {
+    let power = power.rem_euclid(order);
+    if 2 * power > order { power - order } else { power }
+}
+
+/// The distinct moves of a metric, in the order in which searches try them.
+pub(crate) struct MoveSet {
+    pub turns: Vec<Turn>,
+    pub perms: Vec<Dense>,
+}
+
+impl MoveSet {
+    pub fn new(generators: &[Dense], metric: Metric, control: &Control) -> Result<MoveSet> {
+        const MOST_POWERS: i64 = 50_000;
+        let mut moves = MoveSet { turns: Vec::new(), perms: Vec::new() };
+        let mut seen = FxHashSet::default();
+        let mut add = |turn: Turn, perm: Dense| {
+            if !perm.is_identity() && seen.insert(perm.clone()) {
+                moves.turns.push(turn);
+                moves.perms.push(perm);
+            }
+        };
+        for (index, generator) in generators.iter().enumerate() {
+            add(Turn::new(index, 1), generator.clone());
+            if metric == Metric::QuarterTurn {
+                add(Turn::new(index, -1), generator.inverse());
+            } else if metric == Metric::HalfTurn {
+                let Some(order) = generator.order().to_i64().filter(|&order| order <= MOST_POWERS) else {
+                    return Err(Error::limit(format!(
+                        "a generator has more than {MOST_POWERS} powers to search"
+                    ))
+                    .with_help("`--metric qtm` counts only a generator and its inverse as moves"));
+                };
+                let mut perm = generator.clone();
+                for power in 2..order {
+                    control.check_at(power as usize)?;
+                    perm = perm.then(generator);
+                    add(Turn::new(index, least_power(power, order) as i32), perm.clone());
+                }
+            }
+        }
+        Ok(moves)
+    }
+
+    pub fn len(&self) -> usize {
+        self.perms.len()
+    }
+
+    pub fn inverses(&self) -> Vec<Dense> {
+        self.perms.iter().map(Dense::inverse).collect()
+    }
+
+    pub fn is_symmetric(&self) -> bool {
+        let perms: FxHashSet<&Dense> = self.perms.iter().collect();
+        self.inverses().iter().all(|inverse| perms.contains(inverse))
+    }
+}
+
+/// For each move, the moves that can follow it in the first of the shortest words for anything: those that
+/// make a product which no shorter or earlier word makes.
+pub(super) struct Successors {
+    all: Vec<u32>,
+    /// Empty when the moves are too many to compare in pairs.
+    after: Vec<Vec<u32>>,
+}
+
+impl Successors {
+    pub fn new(moves: &[Dense]) -> Successors {
+        let all = (0..moves.len() as u32).collect_vec();
+        let degree = moves.first().map_or(0, Dense::degree);
+        if moves.len().pow(2) * Dense::bytes_at(degree) > 16 << 20 {
+            return Successors { all, after: Vec::new() };
+        }
+        let mut seen: FxHashSet<Dense> = moves.iter().cloned().chain([Dense::identity(degree)]).collect();
+        let mut useful_after = |first: &Dense| {
+            all.iter().copied().filter(|&next| seen.insert(first.then(&moves[next as usize]))).collect()
+        };
+        let after = moves.iter().map(&mut useful_after).collect();
+        Successors { all, after }
+    }
+
+    pub fn of(&self, last: Option<usize>) -> &[u32] {
+        last.and_then(|last| self.after.get(last)).unwrap_or(&self.all)
+    }
+
+    /// About how many times more words there are at each greater length.
+    pub fn branching(&self) -> f64 {
+        match self.after.len() {
+            0 => self.all.len() as f64,
+            moves => self.after.iter().map(Vec::len).sum::<usize>() as f64 / moves as f64,
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Tells the brackets of a group, `<a, b>`, from Prolog's comparisons.
+//!
+//! A `<` opens a group only where a term must start, and only if a `>` follows a term with no term after
+//! it. Neither happens in ordinary Prolog.
+
+use super::items::{Item, Token};
+use super::operators;
+
+fn ends_term(item: &Item) -> bool {
+    !matches!(item.token, Token::Comma | Token::Bar)
+        && item
+            .name()
+            .is_none_or(|name| operators::infix(name).is_none() && operators::prefix(name).is_none())
+}
+
+fn starts_term(item: &Item) -> bool {
+    !matches!(item.token, Token::Comma | Token::Bar)
+        && item.name().is_none_or(|name| operators::infix(name).is_none() || matches!(name, "-" | "+"))
+}
+
+/// `items`, with each group's brackets and what they hold made into one item.
+pub(super) fn pair_up(items: Vec<Item>) -> Vec<Item> {
+    if !items.iter().any(|item| item.name() == Some("<")) {
+        return items;
+    }
+    let mut paired: Vec<Item> = Vec::new();
+    let mut opener = None;
+    let mut rest = items.into_iter().peekable();
+    while let Some(item) = rest.next() {
+        let (after_term, before_term) =
+            (paired.last().is_some_and(ends_term), rest.peek().is_some_and(starts_term));
+        match (item.name(), opener) {
+            (Some("<"), _) if !after_term && before_term => opener = Some(paired.len()),
+            (Some(">"), Some(start)) if after_term && !before_term => {
+                let inside = paired.split_off(start + 1);
+                paired[start] =
+                    Item { span: paired[start].span.start..item.span.end, token: Token::Angle(inside) };
+                opener = None;
+                continue;
+            }
+            _ => {}
+        }
+        paired.push(item);
+    }
+    paired
+}

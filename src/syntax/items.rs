@@ -1,0 +1,103 @@
+//! Tokens and brackets, as the grammar gives them.
+
+use std::ops::Range;
+
+use pest::Parser;
+use pest::iterators::Pairs;
+
+use super::literals::{number, unescape};
+use super::{Language, Number, Rule, angles, check_brackets};
+use crate::error::{Error, Place, Result};
+use crate::symbol::Symbol;
+
+pub(super) enum Token {
+    Number(Number),
+    Text(String),
+    Codes(String),
+    Variable(Symbol),
+    /// A word or a run of symbols, which may be an operator.
+    Name(Symbol),
+    Quoted(Symbol),
+    Comma,
+    Bar,
+    Round(Vec<Item>),
+    Square(Vec<Item>),
+    Braces(Vec<Item>),
+    Angle(Vec<Item>),
+}
+
+pub(super) struct Item {
+    pub token: Token,
+    pub span: Range<usize>,
+}
+
+impl Item {
+    pub fn name(&self) -> Option<&'static str> {
+        match self.token {
+            Token::Name(name) => Some(name.as_str()),
+            _ => None,
+        }
+    }
+}
+
+/// Finds the faults that the nested grammar could not name, and returns how deep the brackets nest.
+pub(super) fn check(place: &Place) -> Result<usize> {
+    let mut brackets = Vec::new();
+    for token in
+        Language::parse(Rule::outline, place.text()).into_iter().flatten().flat_map(|all| all.into_inner())
+    {
+        let (start, text) = (token.as_span().start(), token.as_str());
+        let error = match (token.as_rule(), text) {
+            (Rule::open | Rule::close, _) => {
+                brackets.extend(text.chars().map(|bracket| (start, bracket)));
+                continue;
+            }
+            (Rule::open_comment, _) => Error::input("this comment is never closed: a `*/` is missing"),
+            (Rule::end, _) => Error::input("a full stop ends the statement here, but more follows"),
+            (Rule::stray, "\"" | "`") => {
+                Error::input(format!("this quote is never closed: a `{text}` is missing"))
+            }
+            (Rule::stray, "'") => Error::input("this quote is never closed: a `'` is missing")
+                .with_help("a move sequence goes in double quotes, like \"R U R'\""),
+            (Rule::stray, _) => Error::input(format!("`{}` has no meaning here", text.escape_debug())),
+            _ => continue,
+        };
+        let start = place.span.start + start;
+        let length = text.chars().next().map_or(0, char::len_utf8);
+        return Err(error.at(place.source.place(start..start + length)));
+    }
+    check_brackets(place, brackets.into_iter())
+}
+
+/// The items of a statement that has passed [`check`].
+pub(super) fn read(place: &Place) -> Result<Vec<Item>> {
+    let unreadable = || Error::input("this statement cannot be read").at(place.clone());
+    let statement = Language::parse(Rule::statement, place.text()).ok().and_then(|mut all| all.next());
+    convert(statement.ok_or_else(unreadable)?.into_inner(), place)
+}
+
+fn convert(pairs: Pairs<Rule>, place: &Place) -> Result<Vec<Item>> {
+    let mut items = Vec::new();
+    for pair in pairs {
+        let span = place.span.start + pair.as_span().start()..place.span.start + pair.as_span().end();
+        let text = pair.as_str();
+        let here = |error: Error| error.at(place.source.place(span.clone()));
+        let inside = |quote: char| unescape(&text[1..text.len() - 1], quote).map_err(here);
+        let token = match pair.as_rule() {
+            Rule::EOI => break,
+            Rule::round => Token::Round(convert(pair.into_inner(), place)?),
+            Rule::square => Token::Square(convert(pair.into_inner(), place)?),
+            Rule::braces => Token::Braces(convert(pair.into_inner(), place)?),
+            Rule::comma => Token::Comma,
+            Rule::bar => Token::Bar,
+            Rule::string => Token::Text(inside('"')?),
+            Rule::codes => Token::Codes(inside('`')?),
+            Rule::quoted => Token::Quoted(Symbol::new(&inside('\'')?)),
+            Rule::variable => Token::Variable(Symbol::new(text)),
+            Rule::name | Rule::symbol | Rule::solo => Token::Name(Symbol::new(text)),
+            rule => Token::Number(number(rule, text).map_err(here)?),
+        };
+        items.push(Item { token, span });
+    }
+    Ok(angles::pair_up(items))
+}

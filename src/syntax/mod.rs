@@ -1,0 +1,69 @@
+//! Reading text: statements into syntax trees, and move sequences into moves. Pest stays in here.
+
+mod angles;
+mod ast;
+mod items;
+mod literals;
+pub(crate) mod moves;
+pub(crate) mod operators;
+mod outline;
+mod parser;
+
+pub(crate) use ast::{Ast, Kind, Node, NodeId};
+pub(crate) use literals::{Number, parse_number};
+pub(crate) use outline::{Ending, Outline};
+pub(crate) use parser::parse;
+
+use crate::error::{Error, Place, Result};
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/language.pest"]
+struct Language;
+
+/// How deep brackets may nest, in statements and in move sequences.
+const DEEPEST_NESTING: usize = 2000;
+
+/// Checks that the brackets, given with their offsets in `place`, pair up, and returns how deep they nest.
+fn check_brackets(place: &Place, brackets: impl Iterator<Item = (usize, char)>) -> Result<usize> {
+    let at = |offset: usize| place.source.place(place.span.start + offset..place.span.start + offset + 1);
+    let closer = |open: char| match open {
+        '(' => ')',
+        '[' => ']',
+        _ => '}',
+    };
+    let (mut open, mut deepest) = (Vec::new(), 0);
+    for (offset, bracket) in brackets {
+        if "([{".contains(bracket) {
+            open.push((offset, bracket));
+            deepest = deepest.max(open.len());
+            if deepest > DEEPEST_NESTING {
+                return Err(
+                    Error::input(format!("brackets nest more than {DEEPEST_NESTING} deep")).at(at(offset))
+                );
+            }
+            continue;
+        }
+        match open.pop().map(|(_, opener)| closer(opener)) {
+            Some(wanted) if wanted == bracket => {}
+            Some(wanted) => {
+                return Err(
+                    Error::input(format!("expected `{wanted}` before this `{bracket}`")).at(at(offset))
+                );
+            }
+            None => return Err(Error::input(format!("this `{bracket}` closes nothing")).at(at(offset))),
+        }
+    }
+    match open.pop() {
+        Some((offset, opener)) => {
+            Err(Error::input(format!("this `{opener}` is never closed: a `{}` is missing", closer(opener)))
+                .at(at(offset)))
+        }
+        None => Ok(deepest),
+    }
+}
+
+/// Runs a parser that recurses once a bracket, with the stack that `depth` brackets need.
+fn with_stack_for<T>(depth: usize, parse: impl FnOnce() -> T) -> T {
+    let needed = (depth + 8) * (16 << 10);
+    stacker::maybe_grow(needed, 2 * needed, parse)
+}

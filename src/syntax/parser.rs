@@ -1,0 +1,301 @@
+//! Operator precedence: from items to a syntax tree. Only brackets recurse.
+
+use std::ops::Range;
+
+use super::ast::{Ast, Kind, Node, NodeId};
+use super::items::{self, Item, Token};
+use super::operators::{self, Binding, JUXTAPOSITION};
+use super::{Number, with_stack_for};
+use crate::error::{Error, Place, Result};
+use crate::symbol::{OPERATOR_WORDS, Symbol, names};
+
+/// Parses one statement, without its full stop.
+pub(crate) fn parse(place: Place) -> Result<Ast> {
+    with_stack_for(items::check(&place)?, || {
+        let items = items::read(&place)?;
+        let span = place.span.clone();
+        let mut parser = Parser(Ast { nodes: Vec::new(), place });
+        parser.term(&items, span)?;
+        Ok(parser.0)
+    })
+}
+
+struct Parser(Ast);
+
+/// An operator that still waits for its right operand.
+struct Waiting {
+    /// None for factors side by side.
+    name: Option<Symbol>,
+    binding: Binding,
+    left: Option<NodeId>,
+    span: Range<usize>,
+}
+
+fn is_point(item: &Item) -> bool {
+    match item.token {
+        Token::Name(name) => name.is_word() && !OPERATOR_WORDS.contains(&name.as_str()),
+        Token::Number(_) | Token::Quoted(_) | Token::Variable(_) => true,
+        _ => false,
+    }
+}
+
+fn is_spaced_cycle(items: &[Item]) -> bool {
+    items.len() != 1 && items.iter().all(is_point)
+}
+
+fn is_round(item: &Item) -> bool {
+    matches!(item.token, Token::Round(_))
+}
+
+impl Parser {
+    fn add(&mut self, kind: Kind, span: Range<usize>) -> NodeId {
+        self.0.nodes.push(Node { kind, span });
+        self.0.root()
+    }
+
+    fn span(&self, id: NodeId) -> Range<usize> {
+        self.0.nodes[id].span.clone()
+    }
+
+    fn error(&self, message: impl Into<String>, span: &Range<usize>) -> Error {
+        Error::input(message).at(self.0.place.source.place(span.clone()))
+    }
+
+    /// One term from all of `items`, which stand within `around`.
+    fn term(&mut self, mut items: &[Item], around: Range<usize>) -> Result<NodeId> {
+        let mut waiting: Vec<Waiting> = Vec::new();
+        loop {
+            let Some(first) = items.first() else {
+                let last = waiting.last();
+                let message = match last.and_then(|operator| operator.name) {
+                    Some(name) => format!("a term is missing after `{name}`"),
+                    None => "a term is missing here".to_owned(),
+                };
+                return Err(self.error(message, last.map_or(&around, |operator| &operator.span)));
+            };
+            if let Some(operator) = self.prefix_operator(items) {
+                waiting.push(operator);
+                items = &items[1..];
+                continue;
+            }
+            let is_exponent = waiting.last().is_some_and(|operator| operator.name == Some(names::CARET));
+            let (mut operand, used) = self.operand(first, &items[1..], is_exponent)?;
+            let last = &items[used - 1];
+            items = &items[used..];
+            let Some(next) = items.first() else {
+                return Ok(waiting
+                    .into_iter()
+                    .rev()
+                    .fold(operand, |right, operator| self.apply(operator, right)));
+            };
+            let is_factor = is_round(next) && (is_exponent || is_round(last));
+            let (name, binding, sign) =
+                if is_factor { (None, JUXTAPOSITION, None) } else { self.infix_operator(last, next)? };
+            let mut priority = 0;
+            while let Some(operator) = waiting.pop_if(|operator| operator.binding.right < binding.priority) {
+                priority = operator.binding.priority;
+                operand = self.apply(operator, operand);
+            }
+            if priority > binding.left {
+                let text = &self.0.place.source.text[next.span.clone()];
+                return Err(self.error(
+                    format!("`{text}` cannot follow the operator before it without brackets"),
+                    &next.span,
+                ));
+            }
+            waiting.push(Waiting { name, binding, left: Some(operand), span: next.span.clone() });
+            waiting.extend(sign);
+            items = &items[usize::from(!is_factor)..];
+        }
+    }
+
+    fn prefix_operator(&self, items: &[Item]) -> Option<Waiting> {
+        let [first, next, rest @ ..] = items else { return None };
+        let binding = operators::prefix(first.name()?)?;
+        let touches = first.span.end == next.span.start;
+        let is_operator = match &next.token {
+            Token::Comma | Token::Bar => false,
+            Token::Number(_) => !(touches && first.name() == Some("-")),
+            Token::Round(inside) => {
+                let is_cycle = is_spaced_cycle(inside) || rest.first().is_some_and(is_round);
+                !touches || is_cycle || binding.priority == operators::LOOSEST
+            }
+            Token::Name(name) => {
+                let is_call =
+                    rest.first().is_some_and(|after| is_round(after) && after.span.start == next.span.end);
+                is_call
+                    || operators::infix(name.as_str()).is_none()
+                    || operators::prefix(name.as_str()).is_some()
+            }
+            _ => true,
+        };
+        is_operator.then(|| Waiting {
+            name: first.name().map(Symbol::new),
+            binding,
+            left: None,
+            span: first.span.clone(),
+        })
+    }
+
+    /// The operator that `item` spells. In `p^-1` one run of symbols holds an operator and then a sign.
+    fn infix_operator(&self, last: &Item, item: &Item) -> Result<(Option<Symbol>, Binding, Option<Waiting>)> {
+        let text = match item.token {
+            Token::Comma => ",",
+            Token::Bar => ";",
+            _ => item.name().unwrap_or_default(),
+        };
+        if let Some(binding) = operators::infix(text) {
+            return Ok((Some(Symbol::new(text)), binding, None));
+        }
+        let signed = text
+            .strip_suffix('-')
+            .and_then(|name| Some((name, operators::infix(name)?, operators::prefix("-")?)));
+        if let Some((name, binding, sign)) = signed {
+            let sign = Waiting {
+                name: Some(names::MINUS),
+                binding: sign,
+                left: None,
+                span: item.span.end - 1..item.span.end,
+            };
+            return Ok((Some(Symbol::new(name)), binding, Some(sign)));
+        }
+        let source = &self.0.place.source.text;
+        let help = match (text, &last.token, &item.token) {
+            ("<=", ..) => "`less than or equal` is written `=<`",
+            ("=>", ..) => "`greater than or equal` is written `>=`",
+            ("!" | "/=" | "<>", ..) => "`not equal` is written `\\=` for terms and `=\\=` for numbers",
+            _ if source[last.span.end..item.span.start].contains('\n') => {
+                "is a comma or a full stop missing from the line before?"
+            }
+            (_, Token::Name(_), Token::Round(_)) => {
+                "a call has no space before its bracket, and a product needs `*`"
+            }
+            (_, Token::Variable(_), Token::Round(_)) => {
+                "a name that starts with a capital is a variable; a product needs `*`"
+            }
+            _ => "put a comma between goals or arguments, and `*` between factors",
+        };
+        let found = crate::text::excerpt(&source[item.span.clone()]);
+        Err(self
+            .error(format!("expected an operator or a comma before `{found}`"), &item.span)
+            .with_help(help))
+    }
+
+    fn apply(&mut self, operator: Waiting, right: NodeId) -> NodeId {
+        let span =
+            operator.left.map_or(operator.span.start, |left| self.span(left).start)..self.span(right).end;
+        let operands = operator.left.into_iter().chain([right]).collect();
+        let kind = match (operator.name, operator.left, self.0.kind(right)) {
+            (Some(name), None, Kind::Number(number))
+                if name == names::MINUS && operator.span.end == self.span(right).start =>
+            {
+                Kind::Number(number.clone().negated())
+            }
+            (Some(name), ..) => Kind::Compound(name, operands),
+            (None, ..) => Kind::Juxtaposed(operands),
+        };
+        self.add(kind, span)
+    }
+
+    /// The term that starts at `first`, and how many items it takes.
+    fn operand(&mut self, first: &Item, rest: &[Item], is_exponent: bool) -> Result<(NodeId, usize)> {
+        let touching = rest.first().filter(|next| next.span.start == first.span.end);
+        let (kind, used) = match (&first.token, touching.map(|next| &next.token)) {
+            (Token::Name(name), Some(Token::Number(number))) if *name == names::MINUS => {
+                (Kind::Number(number.clone().negated()), 2)
+            }
+            (Token::Name(name) | Token::Quoted(name), Some(Token::Round(inside))) => {
+                (Kind::Compound(*name, self.call_arguments(*name, inside, &rest[0].span)?), 2)
+            }
+            (Token::Round(inside), _) => {
+                let has_separator =
+                    is_spaced_cycle(inside) || inside.iter().any(|item| matches!(item.token, Token::Comma));
+                let others = if is_exponent && !has_separator {
+                    0
+                } else {
+                    rest.iter().take_while(|item| is_round(item)).count()
+                };
+                let factors = std::iter::once(first).chain(&rest[..others]).map(|item| self.single(item));
+                match factors.collect::<Result<Vec<_>>>()? {
+                    factors if others == 0 => return Ok((factors[0], 1)),
+                    factors => (Kind::Juxtaposed(factors), 1 + others),
+                }
+            }
+            _ => return Ok((self.single(first)?, 1)),
+        };
+        Ok((self.add(kind, first.span.start..rest[used - 2].span.end), used))
+    }
+
+    /// The term that one item makes on its own.
+    fn single(&mut self, item: &Item) -> Result<NodeId> {
+        let span = item.span.clone();
+        let kind = match &item.token {
+            Token::Number(number) => Kind::Number(number.clone()),
+            Token::Text(text) => Kind::Text(text.clone()),
+            Token::Codes(text) => {
+                let code = |c: char| self.add(Kind::Number(Number::Small(u32::from(c).into())), span.clone());
+                Kind::List(text.chars().map(code).collect(), None)
+            }
+            Token::Variable(name) => Kind::Variable(*name),
+            Token::Name(name) | Token::Quoted(name) => Kind::Atom(*name),
+            Token::Comma | Token::Bar => return Err(self.error("a term is missing before this", &span)),
+            Token::Round(inside) if is_spaced_cycle(inside) => {
+                Kind::Cycle(inside.iter().map(|point| self.single(point)).collect::<Result<_>>()?)
+            }
+            Token::Round(inside) => {
+                self.refuse_negative_points(inside)?;
+                Kind::Bracket(self.term(inside, span.clone())?)
+            }
+            Token::Square(inside) => match inside.iter().position(|item| matches!(item.token, Token::Bar)) {
+                _ if inside.is_empty() => Kind::Atom(names::NIL),
+                Some(bar) => Kind::List(
+                    self.arguments(&inside[..bar], &span)?,
+                    Some(self.term(&inside[bar + 1..], span.clone())?),
+                ),
+                None => Kind::List(self.arguments(inside, &span)?, None),
+            },
+            Token::Braces(inside) if inside.is_empty() => Kind::Atom(names::BRACES),
+            Token::Braces(inside) => Kind::Compound(names::BRACES, vec![self.term(inside, span.clone())?]),
+            Token::Angle(inside) => {
+                let generators = Kind::List(self.arguments(inside, &span)?, None);
+                Kind::Compound(names::GROUP, vec![self.add(generators, span.clone())])
+            }
+        };
+        Ok(self.add(kind, span))
+    }
+
+    /// `(1 -2 3)` would otherwise get a message about operators.
+    fn refuse_negative_points(&self, inside: &[Item]) -> Result<()> {
+        let is_minus = |item: &&Item| item.name() == Some("-");
+        let has_neighbours = inside.windows(2).any(|pair| is_point(&pair[0]) && is_point(&pair[1]));
+        match inside.iter().find(is_minus) {
+            Some(minus) if has_neighbours && inside.iter().all(|item| is_point(item) || is_minus(&item)) => {
+                Err(self
+                    .error("a point cannot be negative: points are integers from 0, or names", &minus.span))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn call_arguments(&mut self, name: Symbol, inside: &[Item], span: &Range<usize>) -> Result<Vec<NodeId>> {
+        if inside.is_empty() {
+            return Err(self
+                .error(format!("`{name}` has nothing in its brackets"), span)
+                .with_help(format!("leave the brackets out, or write `{name}(())` for the identity")));
+        }
+        if is_spaced_cycle(inside) {
+            let cycle = crate::text::excerpt(&self.0.place.source.text[span.clone()]);
+            return Err(self.error("arguments need commas between them", span).with_help(format!(
+                "a cycle has brackets of its own: `{name}({cycle})`, or `{name} * {cycle}` for a product"
+            )));
+        }
+        self.arguments(inside, span)
+    }
+
+    fn arguments(&mut self, items: &[Item], span: &Range<usize>) -> Result<Vec<NodeId>> {
+        items
+            .split(|item| matches!(item.token, Token::Comma))
+            .map(|items| self.term(items, span.clone()))
+            .collect()
+    }
+}

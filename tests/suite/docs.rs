@@ -1,0 +1,91 @@
+//! The examples in the README and the manual are run, and must print what they show.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use permlog::{Host, Session};
+
+use crate::{project_file, shell};
+
+#[derive(Default)]
+struct Transcript(RefCell<String>);
+
+impl Host for Transcript {
+    fn print(&self, text: &str) -> permlog::Result<()> {
+        self.0.borrow_mut().push_str(text);
+        Ok(())
+    }
+}
+
+impl Transcript {
+    fn line(&self, text: &str) {
+        let mut so_far = self.0.borrow_mut();
+        if !so_far.is_empty() && !so_far.ends_with('\n') {
+            so_far.push('\n');
+        }
+        so_far.extend([text, "\n"]);
+    }
+}
+
+/// Each page's fenced blocks in one language.
+fn blocks(language: &str) -> Vec<(String, String)> {
+    let pages = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap();
+    let pages = pages
+        .map(|page| format!("docs/{}", page.unwrap().file_name().display()))
+        .filter(|page| page.ends_with(".md"));
+    let mut blocks = Vec::new();
+    for page in pages.chain(["README.md".to_owned()]) {
+        let text = project_file(&page);
+        let fenced = text.split(&format!("```{language}\n")).skip(1);
+        blocks.extend(fenced.map(|rest| (page.clone(), rest.split("```").next().unwrap().to_owned())));
+    }
+    assert!(!blocks.is_empty());
+    blocks
+}
+
+#[test]
+fn sessions_give_the_answers_shown() {
+    let differences = blocks("permlog").into_iter().filter_map(|(page, block)| {
+        let transcript = Rc::new(Transcript::default());
+        let mut session = Session::with_host(transcript.clone());
+        for query in block.lines().filter(|line| line.starts_with("?- ")) {
+            transcript.line(query);
+            for statement in session.read_line(&query[3..]) {
+                let answers = session
+                    .execute(statement)
+                    .unwrap_or_else(|error| panic!("{page}: {}", error.report(false)));
+                let is_query = answers.is_query();
+                let shown = answers.map(|answer| {
+                    answer.map_or_else(|error| error.report(false), |answer| answer.to_string())
+                });
+                if shown.map(|line| transcript.line(&line)).count() == 0 && is_query {
+                    transcript.line("false");
+                }
+            }
+        }
+        let printed = transcript.0.take();
+        (printed != block).then(|| format!("{page} shows\n{block}but that gives\n{printed}"))
+    });
+    let differences: Vec<String> = differences.collect();
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
+}
+
+#[test]
+fn commands_print_what_is_shown() {
+    for (page, block) in blocks("console") {
+        for example in format!("\n{block}").split("\n$ ").skip(1) {
+            let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+            let ran = shell::run(command);
+            assert_eq!(ran.out.trim_end(), shown.trim_end(), "{page}: {command}\n{}", ran.err);
+            assert!(ran.status <= 1, "{page}: {command}\n{}", ran.err);
+        }
+    }
+}
+
+#[test]
+fn the_reference_is_up_to_date() {
+    assert!(
+        project_file("docs/reference.md") == Session::reference(),
+        "run `permlog reference > docs/reference.md`"
+    );
+}

@@ -1,0 +1,69 @@
+//! Each layer imports only from those before it, and the library leaves the outside world to its caller.
+
+use std::path::{Path, PathBuf};
+
+use crate::project_file;
+
+fn rust_files(path: &Path) -> Vec<PathBuf> {
+    match std::fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| rust_files(&entry.unwrap().path())).collect(),
+        Err(_) => Some(path.with_extension("rs")).into_iter().filter(|file| file.exists()).collect(),
+    }
+}
+
+/// The layers as `lib.rs` declares them, each with its code less comments and tests.
+fn layers() -> Vec<(String, String)> {
+    let declared = project_file("src/lib.rs");
+    let names = declared.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';'));
+    let code = |name: &str| {
+        let files = rust_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(name));
+        let texts = files
+            .iter()
+            .filter(|file| !file.ends_with("tests.rs"))
+            .map(|file| std::fs::read_to_string(file).unwrap());
+        let is_code = |line: &&str| !line.trim_start().starts_with("//");
+        texts
+            .map(|text| {
+                text.lines()
+                    .take_while(|line| *line != "mod tests {")
+                    .filter(is_code)
+                    .collect::<Vec<_>>()
+                    .join("\n")
+            })
+            .collect()
+    };
+    names.map(|name| (name.to_owned(), code(name))).collect()
+}
+
+#[test]
+fn imports_run_one_way() {
+    let layers = layers();
+    assert!(layers.len() > 10);
+    for (index, (name, code)) in layers.iter().enumerate() {
+        let engine = ["perm", "group", "search"].into_iter().filter(|_| name == "syntax");
+        for later in layers[index + 1..].iter().map(|(later, _)| later.as_str()).chain(engine) {
+            assert!(!code.contains(&format!("crate::{later}::")), "{name} imports {later}");
+        }
+        assert_eq!(code.contains("pest::"), name == "syntax", "pest and {name}");
+    }
+}
+
+#[test]
+fn the_library_neither_prints_nor_opens_files_nor_exits() {
+    for (name, code) in layers() {
+        for forbidden in ["println!", "print!", "std::fs", "std::process", "std::io", "std::env"] {
+            assert!(!code.contains(forbidden), "{name} uses {forbidden}");
+        }
+    }
+}
+
+#[test]
+fn the_engine_knows_no_puzzle_by_name() {
+    for (name, code) in
+        layers().iter().filter(|(name, _)| ["perm", "group", "search", "puzzle"].contains(&name.as_str()))
+    {
+        for puzzle in ["cube2", "cube3", "corner_twisty", "lights("] {
+            assert!(!code.contains(puzzle), "{name} names {puzzle}");
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! The integration tests, in one binary so that they link once.
+
+#[cfg(unix)]
+mod cases;
+#[cfg(unix)]
+mod docs;
+mod laws;
+mod layers;
+mod prolog;
+#[cfg(unix)]
+mod prompt;
+mod puzzles;
+#[cfg(unix)]
+mod shell;
+
+use permlog::Session;
+
+/// Every answer of a query, as printed.
+fn answers(session: &mut Session, query: &str) -> Vec<String> {
+    let all =
+        session.query(query).and_then(|answers| answers.map(|answer| Ok(answer?.to_string())).collect());
+    all.unwrap_or_else(|error| panic!("{query}\n{}", error.report(false)))
+}
+
+fn project_file(path: &str) -> String {
+    std::fs::read_to_string(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
+}
