@@ -10,6 +10,7 @@ mod lists;
 mod output;
 mod perms;
 mod picks;
+mod pieces;
 pub(crate) mod puzzle_file;
 mod puzzles;
 mod terms;
@@ -29,6 +30,7 @@ pub(crate) static TOPICS: &[Topic] = &[
     algebra("Groups", groups::ALL),
     algebra("Picks", picks::ALL),
     algebra("Puzzles", puzzles::ALL),
+    algebra("Puzzles", pieces::ALL),
     algebra("Puzzles", puzzle_file::ALL),
     algebra("Lights Out", boards::ALL),
     prolog("Control", control::ALL),

@@ -125,7 +125,7 @@ fn blueprint(engine: &mut Engine) -> Res<Blueprint> {
     Ok(Blueprint {
         generators: facts(engine, "generator", named)?,
         aliases: facts(engine, "alias", named)?,
-        rotations: facts(engine, "rotation", named)?,
+        rotations: facts(engine, "puzzle_rotation", named)?,
         colours: [facts(engine, "colour", colour)?, facts(engine, "color", colour)?].concat(),
         solving_moves: facts(engine, "solving_moves", |_, [moves]| text_of(&moves))?.pop(),
         metric: facts(engine, "metric", |_, [name]| Ok(text_of(&name)?.parse()?))?.pop().unwrap_or_default(),

@@ -71,7 +71,7 @@ pub(super) static ALL: &[Builtin] = &[
         Function(|engine, args| {
             let puzzle = engine.puzzle(&args[0])?;
             Ok(Term::text(puzzle.spell(&puzzle.random_state_word(
-                engine.metric,
+                engine.metric(),
                 &mut engine.random,
                 &engine.control,
             )?)))
@@ -85,7 +85,7 @@ pub(super) static ALL: &[Builtin] = &[
             let (puzzle, length) = (engine.puzzle(&args[0])?, engine.size(&args[1])?);
             Ok(Term::text(puzzle.spell(&puzzle.random_word(
                 length,
-                engine.metric,
+                engine.metric(),
                 &mut engine.random,
                 &engine.control,
             )?)))
@@ -96,7 +96,7 @@ pub(super) static ALL: &[Builtin] = &[
         "How many states lie 0, 1, 2, ... moves from solved.",
         ["distances(corner_twisty)", "[1, 8, 60, 416, 2595, 12764, 29284, 6697, 15]"],
         Function(|engine, args| {
-            Ok(engine.puzzle(&args[0])?.distances(engine.metric, &engine.control)?.into())
+            Ok(engine.puzzle(&args[0])?.distances(engine.metric(), &engine.control)?.into())
         }),
     ),
     Builtin::new(
@@ -166,11 +166,11 @@ pub(super) static ALL: &[Builtin] = &[
     ),
 ];
 
-fn options(engine: &Engine) -> SolveOptions {
-    SolveOptions::new().with_metric(engine.metric.filter(|_| !engine.scope.is_library))
+pub(super) fn options(engine: &Engine) -> SolveOptions {
+    SolveOptions::new().with_metric(engine.metric())
 }
 
-fn spelt(engine: &Engine, solution: &Solution) -> Term {
+pub(super) fn spelt(engine: &Engine, solution: &Solution) -> Term {
     if !solution.is_optimal() {
         engine.tell([&Note::new("this sequence is short, but not proved to be the shortest")]);
     }
@@ -180,9 +180,14 @@ fn spelt(engine: &Engine, solution: &Solution) -> Term {
 /// A move sequence, given as a string or as a list of moves.
 fn word_text(engine: &mut Engine, term: &Term) -> Res<String> {
     match engine.evaluate_if_possible(term)? {
-        list if list.is_list_cell() => {
-            Ok(list.items()?.iter().map(text_of).collect::<Res<Vec<_>>>()?.join(" "))
-        }
+        list if list.is_list_cell() => Ok(list
+            .items()?
+            .iter()
+            .map(text_of)
+            .collect::<Res<Vec<_>>>()?
+            .iter()
+            .filter(|part| !part.is_empty())
+            .join(" ")),
         other => engine
             .text(&other)
             .map_err(|fault| fault.with_help("a move sequence goes in double quotes, like \"R U R'\"")),

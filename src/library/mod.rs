@@ -15,6 +15,7 @@ static FILES: &[LibraryFile] = &[
     file!("corner_twisty.plg", "The corner-twisting cube", evaluates_inputs: true),
     file!("lights.plg", "Lights Out", evaluates_inputs: true),
     file!("cube2.plg", "The 2x2x2 cube", evaluates_inputs: true),
+    file!("cube2_method.plg", "The 2x2x2 cube", evaluates_inputs: true),
     file!("control.plg", "Control", evaluates_inputs: false),
     file!("grammars.plg", "Control", evaluates_inputs: false),
     file!("lists.plg", "Lists", evaluates_inputs: false),

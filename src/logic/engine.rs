@@ -124,6 +124,11 @@ impl Engine {
         }
     }
 
+    /// The metric that the user has put in place of each puzzle's own. The library keeps to the puzzle's.
+    pub fn metric(&self) -> Option<Metric> {
+        self.metric.filter(|_| !self.scope.is_library)
+    }
+
     /// The value that `:=` gave a name, if the running code can see it.
     pub fn definition(&self, name: Symbol) -> Option<&Term> {
         self.definitions.get(&name).filter(|_| !self.scope.is_library)

@@ -34,8 +34,10 @@ pub(crate) struct Topic {
 pub(crate) struct Parameter(&'static str);
 
 impl Parameter {
-    pub fn is_input(self) -> bool {
-        self.0.starts_with('+')
+    /// Whether a library predicate that evaluates its inputs evaluates this one. A name that may be either
+    /// input or output is left alone, as in `rotation(r0, C, F)`.
+    pub fn is_evaluated(self, arg: &Term) -> bool {
+        self.0.starts_with('+') || (self.0.starts_with('?') && matches!(arg.walk(), Term::Compound(_)))
     }
 
     pub fn may_be_input(self) -> bool {

@@ -21,10 +21,10 @@ impl Cubies {
     pub fn new(
         pieces: Vec<(String, Vec<usize>)>,
         twist_names: Vec<String>,
-        degree: usize,
+        domain: &crate::perm::Domain,
     ) -> Result<Option<Cubies>> {
         if let Some(point) = pieces.iter().flat_map(|(_, points)| points).duplicates().next() {
-            return Err(Error::input(format!("two pieces share the point at place {point} of {degree}")));
+            return Err(Error::input(format!("two pieces share the point {}", domain.point(*point))));
         }
         if let Some(name) = pieces.iter().map(|(name, _)| name.to_uppercase()).duplicates().next() {
             return Err(Error::input(format!("two pieces are named {name}")));
@@ -149,6 +149,14 @@ pub(super) fn write(state: &State) -> Option<String> {
         "[{}]",
         cubies.iter().map(|[position, piece, twist]| format!("({position},({piece},{twist}))")).join("; ")
     ))
+}
+
+impl Puzzle {
+    pub(crate) fn piece_points(&self, name: &str) -> Result<Vec<crate::perm::Point>> {
+        let cubies =
+            self.body().cubies.as_ref().ok_or_else(|| Error::input("this puzzle names no pieces"))?;
+        Ok(cubies.pieces[cubies.piece(name)?].1.iter().map(|&point| self.domain().point(point)).collect())
+    }
 }
 
 impl State {

@@ -75,7 +75,7 @@ impl Blueprint {
             None => Picture::None,
         };
         let pieces = self.pieces.iter().map(|(name, points)| Ok((name.clone(), indices(points)?)));
-        let cubies = Cubies::new(pieces.collect::<Result<_>>()?, self.twist_names.clone(), domain.len())?;
+        let cubies = Cubies::new(pieces.collect::<Result<_>>()?, self.twist_names.clone(), &domain)?;
         let (goal, colour_names) = colouring(&domain, &self.colours)?;
         let generators: Arc<[Turn]> = (0..self.generators.len()).map(|index| Turn::new(index, 1)).collect();
         let solving = match &self.solving_moves {

@@ -5,10 +5,12 @@ mod coloured;
 pub(crate) mod cubies;
 mod define;
 mod diagnosis;
+mod explain;
 mod linear;
+mod listing;
+mod move_sets;
 mod scheme;
 mod solution;
-pub(crate) mod solutions;
 mod solver;
 mod state;
 mod stickers;
@@ -195,6 +197,12 @@ impl Puzzle {
 
     pub(crate) fn simplify(&self, word: Vec<Turn>, control: &Control) -> Result<Vec<Turn>> {
         self.body().vocabulary.simplify(word, control)
+    }
+
+    pub(crate) fn inverse_word(&self, word: &[Turn]) -> Vec<Turn> {
+        let undone =
+            word.iter().rev().map(|turn| self.body().vocabulary.reduced(turn.index, -i64::from(turn.power)));
+        undone.filter(|turn| turn.power != 0).collect()
     }
 
     pub(crate) fn perm_of(&self, word: &[Turn]) -> Perm {

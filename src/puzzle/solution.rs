@@ -43,6 +43,15 @@ pub enum Outcome {
     Unsolvable(Obstacle),
 }
 
+impl Outcome {
+    pub(super) fn solution(self) -> Option<Solution> {
+        match self {
+            Outcome::Solved(solution) => Some(solution),
+            Outcome::Unsolvable(_) => None,
+        }
+    }
+}
+
 /// Moves that have been replayed and found to solve a state. They print on one line.
 #[derive(Clone, Debug)]
 pub struct Solution {

@@ -1,5 +1,6 @@
 //! The one solver. It looks at the structure of the moves, and takes the method that suits it.
 
+use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
@@ -9,11 +10,11 @@ use rand::RngExt;
 use super::linear::Linear;
 use super::{Obstacle, Outcome, Puzzle, Rules, Solution, SolveOptions, State, diagnosis};
 use crate::control::{Control, Random};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::group::backtrack::Search;
 use crate::group::constraints::CarriesColours;
 use crate::group::{DenseGroup, cached};
-use crate::perm::{Dense, Perm};
+use crate::perm::{Dense, Perm, Point};
 use crate::search::linear::{Bits, QUICK_NULLITY};
 use crate::search::{Metric, MoveSet, Space, Start, Turn};
 
@@ -121,13 +122,17 @@ impl General {
         Space::new(self.group.clone(), moves, family.colours.clone(), goals, &family.symmetries, control)
     }
 
+    fn space<'a>(&self, family: &'a Family, metric: Metric, control: &Control) -> Result<&'a Space> {
+        cached(&family.spaces[metric as usize], || {
+            self.space_with(family, vec![Dense::identity(self.group.degree())], metric, control)
+        })
+    }
+
     fn solve(&self, state: &State, metric: Metric, control: &Control) -> Result<Outcome> {
         let puzzle = &state.puzzle;
         let mut words = Vec::new();
         for (family, starts) in self.starts(&state.colours, control)? {
-            let build =
-                || self.space_with(family, vec![Dense::identity(self.group.degree())], metric, control);
-            let space = cached(&family.spaces[metric as usize], build)?;
+            let space = self.space(family, metric, control)?;
             let word = space.solve(&starts, control)?;
             words.push(
                 word.into_iter().map(|index| puzzle.named(space.moves.turns[index], metric)).collect_vec(),
@@ -156,7 +161,7 @@ impl Puzzle {
     }
 
     /// A power of a solving move, as a power of a named one.
-    fn named(&self, turn: Turn, metric: Metric) -> Turn {
+    pub(super) fn named(&self, turn: Turn, metric: Metric) -> Turn {
         let base = self.rules().solving[turn.index as usize];
         match metric {
             Metric::Forward => base,
@@ -164,7 +169,7 @@ impl Puzzle {
         }
     }
 
-    fn metric(&self, chosen: Option<Metric>) -> Metric {
+    pub(super) fn metric(&self, chosen: Option<Metric>) -> Metric {
         chosen.unwrap_or(self.rules().metric)
     }
 
@@ -232,6 +237,46 @@ impl Puzzle {
         Ok(None)
     }
 
+    /// A shortest word that takes each of `points` to its place in `images`.
+    pub(crate) fn word_taking(
+        &self,
+        points: &[Point],
+        images: &[Point],
+        options: &SolveOptions,
+        control: &Control,
+    ) -> Result<Option<Solution>> {
+        if points.len() != images.len() {
+            return Err(Error::input(format!(
+                "there are {} points, but {} images",
+                points.len(),
+                images.len()
+            )));
+        }
+        let marked = |points: &[Point]| {
+            let mut colours = vec![0; self.body().degree];
+            for (&point, colour) in points.iter().zip(1..) {
+                colours[self
+                    .domain()
+                    .index(point)
+                    .ok_or_else(|| Error::input(format!("the puzzle has no point {point}")))?] = colour;
+            }
+            Ok::<_, Error>(colours)
+        };
+        let (start, goal) = (marked(points)?, marked(images)?);
+        if start.iter().counts() != goal.iter().counts() {
+            return Ok(None);
+        }
+        let colour_names = (0..=points.len()).map(|colour| colour.to_string()).collect();
+        let rules = Rules {
+            goal: goal.into(),
+            colour_names,
+            rotations: Vec::new(),
+            any_scheme: false,
+            ..self.rules().clone()
+        };
+        Ok(Puzzle::new(rules).state_of(start).solve(options, control)?.solution())
+    }
+
     /// Moves that reach each state with the same probability.
     pub(crate) fn random_state_word(
         &self,
@@ -252,7 +297,7 @@ impl Puzzle {
             Metric::Forward => {
                 vec![*turn; num_traits::ToPrimitive::to_usize(&self.dense(*turn).order()).unwrap_or(1) - 1]
             }
-            _ => vec![self.body().vocabulary.reduced(turn.index, (-turn.power).into())],
+            _ => self.inverse_word(&[*turn]),
         };
         Ok(solution.word.iter().rev().flat_map(undo).collect())
     }
@@ -323,6 +368,29 @@ impl State {
             }
             _ => puzzle.general(control)?.solve(self, puzzle.metric(options.metric), control),
         }
+    }
+
+    /// Gives `visit` each word of exactly `length` moves that solves the state, until it breaks.
+    pub(super) fn each_of_length(
+        &self,
+        length: usize,
+        options: &SolveOptions,
+        control: &Control,
+        visit: &mut dyn FnMut(Vec<Turn>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let (general, metric) = (self.puzzle.general(control)?, self.puzzle.metric(options.metric));
+        for (family, starts) in general.starts(&self.colours, control)? {
+            let space = general.space(family, metric, control)?;
+            let mut visit = |word: &[usize]| {
+                visit(word.iter().map(|&index| self.puzzle.named(space.moves.turns[index], metric)).collect())
+            };
+            for start in &starts {
+                if space.each_of_length(start, length, control, &mut visit)?.is_break() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Decides, without searching for moves, whether the state can be solved; if not, it gives the reason.

@@ -8,6 +8,7 @@ mod ranking;
 mod rows;
 mod shortest;
 mod table;
+mod walks;
 
 #[cfg(test)]
 mod tests;
@@ -16,3 +17,4 @@ pub use moves::Metric;
 pub(crate) use moves::{MoveSet, Turn, least_power};
 pub(crate) use picks::Picks;
 pub(crate) use shortest::{Space, Start};
+pub(crate) use walks::random_walks;

@@ -131,6 +131,22 @@ impl Successors {
         Successors { all, after }
     }
 
+    /// The moves that can follow in any shortest word, once moves that commute are put in order.
+    pub fn keeping_alternatives(moves: &[Dense]) -> Successors {
+        let all = (0..moves.len() as u32).collect_vec();
+        let singles: FxHashSet<&Dense> = moves.iter().collect();
+        let follows = |first: usize, next: usize| {
+            let product = moves[first].then(&moves[next]);
+            !product.is_identity()
+                && !singles.contains(&product)
+                && (first <= next || product != moves[next].then(&moves[first]))
+        };
+        let after = (0..moves.len())
+            .map(|first| all.iter().copied().filter(|&next| follows(first, next as usize)).collect())
+            .collect();
+        Successors { all, after }
+    }
+
     pub fn of(&self, last: Option<usize>) -> &[u32] {
         last.and_then(|last| self.after.get(last)).unwrap_or(&self.all)
     }

@@ -5,6 +5,7 @@
 //! a table of the whole group may replace it. The answer is always the first shortest word in the order of
 //! the moves, so it does not depend on how far the ball had grown.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{PoisonError, RwLock};
 
@@ -244,6 +245,43 @@ impl Space {
         };
         self.work.fetch_add(lookups as u64, Ordering::Relaxed);
         Ok(found)
+    }
+
+    /// Gives `visit` each word of exactly `length` moves that solves `start`, until it breaks. No two
+    /// neighbours in a word merge, and neighbours that commute stand in order.
+    pub fn each_of_length(
+        &self,
+        start: &Start,
+        length: usize,
+        control: &Control,
+        visit: &mut dyn FnMut(&[usize]) -> Result<ControlFlow<()>>,
+    ) -> Result<ControlFlow<()>> {
+        let mut ball = Ball::new(self.layout.width, self.goals.iter().map(|goal| self.row(goal)));
+        while ball.radius() < length / 2 && !ball.is_whole {
+            ball.grow(&self.backward, control)?;
+        }
+        let (successors, width) = (Successors::keeping_alternatives(&self.moves.perms), self.layout.width);
+        // Each entry is a state, the length of the word that reaches it, and that word's last move.
+        let mut pending = vec![(self.row(start), 0, None)];
+        let (mut word, mut children) = (Vec::new(), vec![0; self.forward.output_len()]);
+        while let Some((row, depth, last)) = pending.pop() {
+            control.check()?;
+            word.truncate(depth - usize::from(depth > 0));
+            word.extend(last);
+            if ball.distance(&row).unwrap_or(ball.radius() + 1) > length - depth {
+                continue;
+            }
+            if depth < length {
+                self.forward.apply(&row, &mut children);
+                let next = successors.of(last).iter().rev().map(|&next| next as usize);
+                pending.extend(
+                    next.map(|next| (children[next * width..][..width].to_vec(), depth + 1, Some(next))),
+                );
+            } else if visit(&word)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
     }
 
     /// The first shortest word from a state in the ball to its centre.

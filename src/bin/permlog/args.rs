@@ -36,6 +36,9 @@ pub enum Command {
     },
     #[command(flatten)]
     Puzzle(PuzzleCommand),
+    /// The course's commands for the 2x2x2 as 24 stickers
+    #[command(subcommand)]
+    Cube(CubeCommand),
     /// Describe a built-in, or all of them
     Reference { name: Option<String> },
 }
@@ -78,6 +81,42 @@ pub enum PuzzleCommand {
     },
 }
 
+#[derive(Subcommand)]
+pub enum CubeCommand {
+    /// Draw a state as a net [default: solved]
+    Print { state: Vec<String> },
+    /// Print True if every face has one colour, and else False
+    Goal { state: Vec<String> },
+    /// Draw a state after some moves [default: from solved]
+    #[command(name = "applyMovesStr")]
+    ApplyMovesStr {
+        #[arg(value_name = "MOVES")]
+        sequence: String,
+        state: Vec<String>,
+    },
+    /// Print N random quarter turns, and the state that they make
+    Shuffle {
+        #[arg(value_name = "N")]
+        turns: usize,
+    },
+    /// Scramble, then try random walks of up to N quarter turns; N may also come first
+    Random {
+        #[arg(value_name = "MOVES")]
+        first: String,
+        #[arg(value_name = "N")]
+        second: String,
+        seconds: String,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Method {
+    /// Fix the twists and then the places, with conjugates of two algorithms
+    Conjugates,
+    /// Exactly 11 turns
+    MeetInTheMiddle,
+}
+
 #[derive(Args)]
 pub struct Solve {
     #[command(flatten)]
@@ -90,6 +129,12 @@ pub struct Solve {
     /// Accept only a solution that is proved shortest
     #[arg(long)]
     pub optimal: bool,
+    /// Print every shortest solution; for a board, every set of presses unless --optimal is given
+    #[arg(long, conflicts_with = "batch")]
+    pub all: bool,
+    /// Solve the 2x2x2 by one of the course's methods
+    #[arg(long, conflicts_with_all = ["all", "optimal", "moves", "goal"])]
+    pub method: Option<Method>,
 }
 
 #[derive(Args)]
@@ -154,6 +199,9 @@ pub struct Options {
     /// The time limit for each statement or state
     #[arg(long, value_name = "SECONDS", global = true, value_parser = seconds)]
     pub timeout: Option<Duration>,
+    /// Show the steps of a solution
+    #[arg(long, global = true)]
+    pub explain: bool,
     /// Neither read nor write cached tables
     #[arg(long, global = true)]
     pub no_cache: bool,

@@ -1,18 +1,23 @@
-//! `solve --batch`: many states at once, answered in order.
+//! `solve --batch`: many states, answered in order.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError, mpsc};
 
-use permlog::{Host, Note, Outcome, Result};
+use permlog::{Obstacle, Result};
 
 use crate::args::Options;
 use crate::console::{Console, Status};
 use crate::files;
-use crate::puzzles::outcome_line;
+use crate::puzzles::unsolvable_json;
 
-type Solved = Result<(Outcome, Vec<Note>)>;
+/// What there is to say about one state.
+pub struct Reply {
+    pub lines: Result<String, Obstacle>,
+    pub notes: Vec<String>,
+}
 
+/// A line of `#` and `.` alone is a board, not a comment.
 fn is_blank(line: &str) -> bool {
     let line = line.trim_start();
     line.is_empty()
@@ -21,30 +26,40 @@ fn is_blank(line: &str) -> bool {
         || (line.starts_with('#') && line.contains(char::is_alphabetic))
 }
 
-pub fn run(
+fn numbered_lines(path: &Path) -> Result<impl Iterator<Item = (Result<String>, usize)> + Send> {
+    Ok(files::lines(path)?.zip(1usize..).filter(|(line, _)| !line.as_deref().is_ok_and(is_blank)))
+}
+
+pub fn in_turn(
     path: &Path,
     console: &Console,
     options: &Options,
-    solve: impl Fn(&str) -> Solved + Sync,
+    mut solve: impl FnMut(&str) -> Result<Reply>,
 ) -> Result<Status> {
-    let lines = files::lines(path)?.zip(1usize..).filter(|(line, _)| !line.as_deref().is_ok_and(is_blank));
-    let solve = |line: Result<String>| solve(&line?);
+    let statuses = numbered_lines(path)?
+        .map(|(line, number)| print(console, options, number, line.and_then(|line| solve(&line))));
+    Ok(statuses.max().unwrap_or(Status::Answered))
+}
+
+pub fn at_once(
+    path: &Path,
+    console: &Console,
+    options: &Options,
+    solve: impl Fn(&str) -> Result<Reply> + Sync,
+) -> Result<Status> {
     let workers = options
         .threads
         .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
     if workers == 1 {
-        return Ok(lines
-            .map(|(line, number)| print(console, options, number, solve(line)))
-            .max()
-            .unwrap_or(Status::Answered));
+        return in_turn(path, console, options, solve);
     }
     // These are not rayon's threads: one of them may hold a table's lock while rayon's build that table.
-    let queue = Mutex::new(lines.enumerate());
+    let queue = Mutex::new(numbered_lines(path)?.enumerate());
     let (sender, results) = mpsc::sync_channel(1024);
     std::thread::scope(|scope| {
         for sender in std::iter::repeat_n(sender, workers) {
             let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-            let solve = &solve;
+            let solve = |line: Result<String>| solve(&line?);
             scope.spawn(move || {
                 std::iter::from_fn(next)
                     .try_for_each(|(turn, (line, number))| sender.send((turn, (number, solve(line)))).ok())
@@ -53,8 +68,8 @@ pub fn run(
         let (mut early, mut printed, mut worst) = (BTreeMap::new(), 0, Status::Answered);
         for (turn, result) in results {
             early.insert(turn, result);
-            while let Some((number, solved)) = early.remove(&printed) {
-                worst = worst.max(print(console, options, number, solved));
+            while let Some((number, reply)) = early.remove(&printed) {
+                worst = worst.max(print(console, options, number, reply));
                 printed += 1;
             }
         }
@@ -62,19 +77,15 @@ pub fn run(
     })
 }
 
-fn print(console: &Console, options: &Options, number: usize, solved: Solved) -> Status {
-    let (line, status) = match solved {
-        Ok((outcome, notes)) => {
-            notes.iter().for_each(|note| console.note(note));
-            if matches!(&outcome, Outcome::Solved(solution) if !solution.is_optimal() && !options.json) {
-                console.aside(&format!("note: line {number} is not proved to be the shortest"));
-            }
-            match (outcome_line(&outcome, options.json), outcome) {
-                (line, Outcome::Solved(_)) => (line, Status::Answered),
-                (line, _) if options.json => (line, Status::No),
-                (line, _) => (format!("error: line {number}: {line}"), Status::No),
-            }
-        }
+fn print(console: &Console, options: &Options, number: usize, reply: Result<Reply>) -> Status {
+    reply
+        .iter()
+        .flat_map(|reply| &reply.notes)
+        .for_each(|note| console.aside(&format!("line {number}: {note}")));
+    let (line, status) = match reply.map(|reply| reply.lines) {
+        Ok(Ok(lines)) => (lines, Status::Answered),
+        Ok(Err(obstacle)) if options.json => (unsolvable_json(&obstacle).to_string(), Status::No),
+        Ok(Err(obstacle)) => (format!("error: line {number}: unsolvable: {obstacle}"), Status::No),
         Err(error) if options.json => (
             serde_json::json!({ "error": error.to_string(), "line": number }).to_string(),
             Status::of(&error),

@@ -3,6 +3,7 @@
 mod args;
 mod batch;
 mod console;
+mod cube;
 mod files;
 mod language;
 mod prompt;
@@ -51,6 +52,7 @@ fn run(Arguments { command, options }: Arguments, console: &std::rc::Rc<Console>
                 .line(name.map_or_else(|| Ok(Session::reference()), |name| Session::help(&name))?.trim_end());
             Ok(Status::Answered)
         }
+        Some(Command::Cube(command)) => cube::run(command, &mut talk),
         Some(Command::Puzzle(command)) => puzzles::run(command, &mut talk),
     }
 }

@@ -1,12 +1,15 @@
 //! `solve`, `check`, `apply`, `scramble` and `distances`.
 
-use permlog::{Error, Host, Outcome, Puzzle, ReadAs, Result, SolveOptions, State};
+use std::ops::ControlFlow;
+
+use permlog::{Error, Host, Obstacle, Outcome, Puzzle, ReadAs, Result, Solution, SolveOptions, State};
 use serde_json::json;
 
-use crate::args::{PuzzleChoice, PuzzleCommand, Solve, StateChoice};
+use crate::args::{Options, PuzzleChoice, PuzzleCommand, Solve, StateChoice};
+use crate::batch::Reply;
 use crate::console::Status;
 use crate::language::Conversation;
-use crate::{batch, files};
+use crate::{batch, cube, files};
 
 pub fn run(command: PuzzleCommand, talk: &mut Conversation) -> Result<Status> {
     let (console, options) = (talk.console, talk.options);
@@ -16,7 +19,7 @@ pub fn run(command: PuzzleCommand, talk: &mut Conversation) -> Result<Status> {
     match command {
         PuzzleCommand::Solve(request) => return solve(&request, talk),
         PuzzleCommand::Check { puzzle, state } => {
-            match required_state(&choose(&puzzle, talk)?, &state, talk)?.obstacle(&options.control())? {
+            match required_state(&choose(&puzzle, talk)?, &state)?.obstacle(&options.control())? {
                 None => print("solvable", json!({ "solvable": true })),
                 Some(obstacle) => {
                     print(&format!("unsolvable: {obstacle}"), unsolvable_json(&obstacle));
@@ -78,61 +81,92 @@ fn given_state(puzzle: &Puzzle, choice: &StateChoice) -> Result<Option<State>> {
 }
 
 /// The state that was given, or the puzzle's own start if that leaves something to do.
-fn required_state(puzzle: &Puzzle, choice: &StateChoice, talk: &Conversation) -> Result<State> {
+fn required_state(puzzle: &Puzzle, choice: &StateChoice) -> Result<State> {
     let missing = || {
         Error::input("no state was given")
             .with_help("pass `--scramble MOVES`, `--state TEXT` or `--state-file FILE`")
     };
-    let state = given_state(puzzle, choice)?
+    given_state(puzzle, choice)?
         .or_else(|| Some(puzzle.start()).filter(|start| !start.is_solved()))
-        .ok_or_else(missing)?;
-    state.notes().iter().for_each(|note| talk.console.note(note));
-    Ok(state)
+        .ok_or_else(missing)
 }
 
-fn unsolvable_json(obstacle: &permlog::Obstacle) -> serde_json::Value {
+pub fn unsolvable_json(obstacle: &Obstacle) -> serde_json::Value {
     json!({ "solvable": false, "cause": obstacle.kind(), "reason": obstacle.to_string() })
 }
 
-/// The line that stands for an outcome.
-pub fn outcome_line(outcome: &Outcome, as_json: bool) -> String {
-    match (outcome, as_json) {
-        (Outcome::Solved(solution), false) => solution.to_string(),
-        (Outcome::Solved(solution), true) => {
-            json!({ "moves": solution.to_string(), "length": solution.len(), "optimal": solution.is_optimal() }).to_string()
-        }
-        (Outcome::Unsolvable(obstacle), false) => format!("unsolvable: {obstacle}"),
-        (Outcome::Unsolvable(obstacle), true) => unsolvable_json(obstacle).to_string(),
+fn solution_lines(state: &State, solution: &Solution, options: &Options) -> String {
+    let steps = if options.explain { state.explain(solution) + "\n" } else { String::new() };
+    match options.json {
+        true => format!(
+            "{steps}{}",
+            json!({ "moves": solution.to_string(), "length": solution.len(), "optimal": solution.is_optimal() })
+        ),
+        false => format!("{steps}{solution}"),
     }
+}
+
+fn reply(state: &State, how: &SolveOptions, options: &Options) -> Result<Reply> {
+    let mut notes: Vec<String> = state.notes().iter().map(|note| note.report(false)).collect();
+    let lines = match state.solve(how, &options.control())? {
+        Outcome::Unsolvable(obstacle) => Err(obstacle),
+        Outcome::Solved(solution) => {
+            notes.extend(
+                (!solution.is_optimal())
+                    .then(|| "note: this solution is short, but not proved to be the shortest".to_owned()),
+            );
+            Ok(solution_lines(state, &solution, options))
+        }
+    };
+    Ok(Reply { lines, notes })
 }
 
 fn solve(request: &Solve, talk: &mut Conversation) -> Result<Status> {
     let puzzle = choose(&request.puzzle, talk)?;
     let (console, options) = (talk.console, talk.options);
     let how = SolveOptions::new().with_metric(options.metric).with_optimal(request.optimal);
-    if let Some(path) = &request.batch {
-        let read_as = request.state.read_as(ReadAs::Either);
-        return batch::run(path, console, options, |line| {
-            let state = puzzle.state(line, read_as)?;
-            Ok((state.solve(&how, &options.control())?, state.notes().to_vec()))
-        });
+    if request.method.is_some()
+        && (puzzle.to_string() != "cube2"
+            || options.metric.is_some_and(|metric| metric != permlog::Metric::HalfTurn))
+    {
+        return Err(Error::input("`--method` goes with cube2, in the half-turn metric"));
     }
-    let outcome = required_state(&puzzle, &request.state, talk)?.solve(&how, &options.control())?;
-    let line = outcome_line(&outcome, options.json);
-    match outcome {
-        Outcome::Unsolvable(_) => {
-            if options.json {
-                console.line(&line)
-            } else {
-                console.aside(&line)
-            }
-            return Ok(Status::No);
+    let mut by_method = |method, state: &State| {
+        let lines = match state.obstacle(&options.control())? {
+            Some(obstacle) => Err(obstacle),
+            None => Ok(cube::solve_by(method, state, talk)?),
+        };
+        Ok(Reply { lines, notes: Vec::new() })
+    };
+    let read = |line: &str| puzzle.state(line, request.state.read_as(ReadAs::Either));
+    let state = || required_state(&puzzle, &request.state);
+    let Reply { lines, notes } = match (&request.batch, request.method) {
+        (Some(path), Some(method)) => {
+            return batch::in_turn(path, console, options, |line| by_method(method, &read(line)?));
         }
-        Outcome::Solved(solution) if !solution.is_optimal() => {
-            console.aside("note: this solution is short, but not proved to be the shortest")
+        (Some(path), None) => {
+            return batch::at_once(path, console, options, |line| reply(&read(line)?, &how, options));
         }
-        Outcome::Solved(_) => {}
+        (None, Some(method)) => by_method(method, &state()?)?,
+        (None, None) if request.all => {
+            let (state, mut left) = (state()?, options.most_answers());
+            let print = |solution: Solution| {
+                console.line(&solution_lines(&state, &solution, options));
+                left -= 1;
+                if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            };
+            let Some(obstacle) = state.solve_all(&how, &options.control(), print)? else {
+                return Ok(Status::Answered);
+            };
+            Reply { lines: Err(obstacle), notes: Vec::new() }
+        }
+        (None, None) => reply(&state()?, &how, options)?,
+    };
+    notes.iter().for_each(|note| console.aside(note));
+    match &lines {
+        Ok(lines) => console.line(lines),
+        Err(obstacle) if options.json => console.line(&unsolvable_json(obstacle).to_string()),
+        Err(obstacle) => console.aside(&format!("unsolvable: {obstacle}")),
     }
-    console.line(&line);
-    Ok(Status::Answered)
+    Ok(if lines.is_ok() { Status::Answered } else { Status::No })
 }

@@ -109,8 +109,10 @@ impl Engine {
 
     fn evaluate_inputs(&mut self, entry: &Entry) -> Res<()> {
         let mut args = std::mem::take(&mut self.stacks.args);
-        for (arg, _) in
-            args.iter_mut().zip(&entry.signature.parameters).filter(|(_, parameter)| parameter.is_input())
+        for (arg, _) in args
+            .iter_mut()
+            .zip(&entry.signature.parameters)
+            .filter(|(arg, parameter)| parameter.is_evaluated(arg))
         {
             *arg = self.evaluate_if_possible(arg)?;
         }

@@ -1,0 +1,137 @@
+//! The course's sticker commands, and its two methods for the 2x2x2.
+
+use std::time::Instant;
+
+use itertools::Itertools;
+use permlog::{Error, ErrorKind, Metric, ReadAs, Result, SolveOptions, State};
+use serde_json::json;
+
+use crate::args::{CubeCommand, Method, seconds};
+use crate::console::Status;
+use crate::language::Conversation;
+
+const ABREAST: usize = 3;
+
+pub fn run(command: CubeCommand, talk: &mut Conversation) -> Result<Status> {
+    let (console, options) = (talk.console, talk.options);
+    let cube = talk.session.puzzle("cube2")?.restrict("R U F L D B")?;
+    let read = |letters: &[String]| {
+        if letters.is_empty() { Ok(cube.start()) } else { cube.state(&letters.join(" "), ReadAs::State) }
+    };
+    match command {
+        CubeCommand::Print { state } => console.line(&read(&state)?.picture()),
+        CubeCommand::Goal { state } => console.line(if read(&state)?.is_solved() { "True" } else { "False" }),
+        CubeCommand::ApplyMovesStr { sequence, state } => {
+            console.line(&read(&state)?.after(&sequence)?.picture())
+        }
+        CubeCommand::Shuffle { turns } => {
+            for moves in cube.scrambles(Some(turns), Some(Metric::QuarterTurn), &options.control()).take(1) {
+                let moves = moves?;
+                console.line(&format!("{moves}\n{}", cube.start().after(&moves)?.picture()));
+            }
+        }
+        CubeCommand::Random { first, second, seconds: time } => {
+            let (moves, length) = match (first.trim().parse(), second.trim().parse()) {
+                (_, Ok(length)) => (first, length),
+                (Ok(length), _) => (second, length),
+                _ => {
+                    return Err(Error::input(
+                        "expected `random MOVES N SECONDS`, where N is a number of turns",
+                    ));
+                }
+            };
+            let (scrambled, start) = (cube.start().after(&moves)?, Instant::now());
+            let control = options.control().with_timeout(seconds(&time).map_err(Error::input)?);
+            match scrambled.solve_by_luck(
+                length,
+                &SolveOptions::new().with_metric(Some(Metric::QuarterTurn)),
+                &control,
+            ) {
+                Ok((walk, walks)) => {
+                    let seconds = start.elapsed().as_secs_f64();
+                    console.line(&format!(
+                        "{walk}\n{}\n{walks}\n{seconds:.6}",
+                        nets_along(scrambled, &walk.to_string())?
+                    ));
+                }
+                Err(error) if error.kind() == ErrorKind::Timeout => {
+                    console.line("No solution in the time limit!!");
+                    return Ok(Status::Stopped);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+    Ok(Status::Answered)
+}
+
+fn nets_along(mut state: State, walk: &str) -> Result<String> {
+    let mut nets = vec![state.picture()];
+    for turn in walk.split_whitespace() {
+        state = state.after(turn)?;
+        nets.push(state.picture());
+    }
+    let width = nets[0].lines().map(str::len).max().unwrap_or(0);
+    let line = |nets: &[String], row: usize| {
+        nets.iter().map(|net| format!("{:width$}", net.lines().nth(row).unwrap_or(""))).join("  ")
+    };
+    let band = |nets: &[String]| {
+        (0..nets[0].lines().count()).map(|row| line(nets, row).trim_end().to_owned()).join("\n")
+    };
+    Ok(nets.chunks(ABREAST).map(band).join("\n\n"))
+}
+
+/// Solves a solvable state by a method that the library defines, and gives the lines to print.
+pub fn solve_by(method: Method, state: &State, talk: &mut Conversation) -> Result<String> {
+    talk.session.set_control(talk.options.control());
+    let mut ask = |goal: &str| -> Result<Vec<permlog::Answer>> {
+        talk.session.query(&format!("_Cube = \"{state}\", {goal}"))?.collect()
+    };
+    let text = |answer: &permlog::Answer, name: &str| {
+        answer.get(name).and_then(|value| value.as_str()).unwrap_or_default().to_owned()
+    };
+    let moves = match method {
+        _ if state.is_solved() => String::new(),
+        Method::Conjugates => {
+            ask("solve_cube_alg(_Cube, Moves)")?.iter().map(|answer| text(answer, "Moves")).collect()
+        }
+        Method::MeetInTheMiddle => {
+            ask("semiopt_alg(_Cube, Moves)")?.iter().map(|answer| text(answer, "Moves")).collect()
+        }
+    };
+    if !state.after(&moves)?.is_solved() {
+        return Err(Error::input("the method's moves do not solve this state"));
+    }
+    let turns = moves.split_whitespace().collect_vec();
+    let mut lines = Vec::new();
+    if talk.options.explain && matches!(method, Method::Conjugates) {
+        for step in ask(
+            "solve_cube_steps(_Cube, _Steps), member(step(_Purpose, Setup, Algorithm, Undo), _Steps), _Purpose =.. [Kind, P, Q]",
+        )? {
+            let [kind, p, q] = ["Kind", "P", "Q"].map(|name| text(&step, name));
+            lines.push(if kind == "swap" {
+                format!("swap {p} and {q}")
+            } else {
+                format!("twist {p} counterclockwise and {q} clockwise")
+            });
+            lines.extend(["Setup", "Algorithm", "Undo"].map(|part| {
+                let moves = Some(text(&step, part))
+                    .filter(|moves| !moves.is_empty())
+                    .unwrap_or_else(|| "none".to_owned());
+                format!("  {:10} {moves}", part.to_lowercase() + ":")
+            }));
+        }
+    } else if talk.options.explain && !turns.is_empty() {
+        let (out, back) = turns.split_at(turns.len().div_ceil(2));
+        let (out, back) = (out.join(" "), back.join(" "));
+        lines.push(format!(
+            "{out} reaches {}\nwhich is in the table of states near solved, by {back}",
+            state.after(&out)?
+        ));
+    }
+    lines.push(match talk.options.json {
+        true => json!({ "moves": moves, "length": turns.len(), "optimal": turns.is_empty() }).to_string(),
+        false => moves.clone(),
+    });
+    Ok(lines.join("\n"))
+}

@@ -1,0 +1,72 @@
+//! A solution, step by step.
+
+use itertools::Itertools;
+
+use super::{Board, Solution, State};
+use crate::search::Turn;
+use crate::text::excerpt;
+
+/// Longer explanations keep this many steps at each end.
+const SHOWN_AT_EACH_END: usize = 15;
+
+fn is_shown(step: usize, steps: usize) -> bool {
+    step < SHOWN_AT_EACH_END || step + SHOWN_AT_EACH_END >= steps
+}
+
+impl State {
+    /// How `solution` takes this state to the goal: the chase down a board row by row, or else the state
+    /// after each move. The middle of a long one is left out.
+    pub fn explain(&self, solution: &Solution) -> String {
+        let mut lines = vec![format!("start: {}", excerpt(&self.to_string()))];
+        let mut state = self.clone();
+        let steps: Vec<(usize, Vec<Turn>)> = match self.puzzle.board() {
+            Some(board) => rows_in_chase_order(self, board, &solution.word),
+            None => solution.word.iter().map(|&turn| vec![turn]).enumerate().collect(),
+        };
+        for (step, (row, turns)) in steps.iter().enumerate() {
+            let chase = self
+                .puzzle
+                .board()
+                .filter(|_| is_shown(step, steps.len()))
+                .map(|board| chase_step(&state, board, *row, turns));
+            self.puzzle.body().vocabulary.apply(turns, &mut state.colours);
+            match chase {
+                Some(line) => lines.push(line),
+                None if is_shown(step, steps.len()) => {
+                    lines.push(format!("{}: {}", self.puzzle.spell(turns), excerpt(&state.to_string())))
+                }
+                None if step == SHOWN_AT_EACH_END => {
+                    lines.push(format!("... {} more steps ...", steps.len() - 2 * SHOWN_AT_EACH_END))
+                }
+                None => {}
+            }
+        }
+        if self.puzzle.board().is_some() {
+            lines.push(format!("end: {}", excerpt(&state.to_string())));
+        }
+        lines.join("\n")
+    }
+}
+
+/// Each row's presses. Where the last row reaches round to the first, both are chosen before the chase.
+fn rows_in_chase_order(state: &State, board: Board, word: &[Turn]) -> Vec<(usize, Vec<Turn>)> {
+    let mut rows: Vec<(usize, Vec<Turn>)> = (0..board.rows).map(|row| (row, Vec::new())).collect();
+    word.iter().for_each(|&turn| rows[turn.index as usize / board.columns].1.push(turn));
+    let last_row = Turn::new((board.rows - 1) * board.columns, 1);
+    if board.rows > 2 && state.puzzle.body().vocabulary.perm(last_row).swaps().any(|(point, _)| point == 0) {
+        rows[1..].rotate_right(1);
+    }
+    rows
+}
+
+fn chase_step(state: &State, board: Board, row: usize, turns: &[Turn]) -> String {
+    let pressed = turns.iter().map(|turn| turn.index as usize % board.columns).collect_vec();
+    let presses = if turns.is_empty() { "nothing".to_owned() } else { excerpt(&state.puzzle.spell(turns)) };
+    let points_above = || (0..board.columns).map(|column| 2 * ((row - 1) * board.columns + column));
+    let is_wrong = |point: usize| state.colours[point] != state.puzzle.rules().goal[point];
+    if row == 0 || !points_above().positions(is_wrong).eq(pressed) {
+        return format!("row {}: press {presses}, chosen so that the chase leaves nothing over", row + 1);
+    }
+    let above = excerpt(&points_above().map(|point| state.colours[point]).join(""));
+    format!("row {}: row {row} shows {above}, so press {presses}, under its wrong cells", row + 1)
+}
