@@ -174,7 +174,7 @@ pub(super) static ALL: &[Builtin] = &[
             if args[0].is_unbound() {
                 let numbered = compound
                     .args
-                    .clone()
+                    .to_vec()
                     .into_iter()
                     .zip(1usize..)
                     .map(|(arg, n)| Term::list([n.into(), arg]));

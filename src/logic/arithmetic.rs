@@ -53,11 +53,11 @@ pub(super) fn is_function(name: &str, arity: usize) -> bool {
 
 pub(super) fn constant(name: &str) -> Option<Term> {
     Some(match name {
-        "pi" => Term::Float(std::f64::consts::PI),
-        "e" => Term::Float(std::f64::consts::E),
-        "inf" | "infinite" => Term::Float(f64::INFINITY),
-        "nan" => Term::Float(f64::NAN),
-        "epsilon" => Term::Float(f64::EPSILON),
+        "pi" => Term::float(std::f64::consts::PI),
+        "e" => Term::float(std::f64::consts::E),
+        "inf" | "infinite" => Term::float(f64::INFINITY),
+        "nan" => Term::float(f64::NAN),
+        "epsilon" => Term::float(f64::EPSILON),
         "max_integer" => Term::Int(i64::MAX),
         "min_integer" => Term::Int(i64::MIN),
         _ => return None,
@@ -92,7 +92,7 @@ pub(super) fn small_function(name: &str, arity: usize) -> Option<SmallFunction> 
 
 pub(crate) fn to_float(number: &Term) -> f64 {
     match number {
-        Term::Float(value) => *value,
+        Term::Float(bits) => f64::from_bits(*bits),
         Term::Int(value) => *value as f64,
         _ => number.integer().and_then(|value| value.to_f64()).unwrap_or(f64::NAN),
     }
@@ -113,9 +113,9 @@ fn integer(number: &Term) -> Res<BigInt> {
 fn checked_float(value: f64, inputs: &[&Term]) -> Res<Term> {
     match value {
         _ if value.is_finite()
-            || inputs.iter().any(|input| matches!(input, Term::Float(input) if !input.is_finite())) =>
+            || inputs.iter().any(|input| matches!(input, Term::Float(_)) && !to_float(input).is_finite()) =>
         {
-            Ok(Term::Float(value))
+            Ok(Term::float(value))
         }
         _ if value.is_nan() => Err(Fault::arithmetic("undefined")),
         _ => Err(Fault::arithmetic("float_overflow")),

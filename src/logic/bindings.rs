@@ -30,9 +30,10 @@ pub(crate) struct Mark {
 }
 
 impl Bindings {
-    #[inline]
+    #[inline(always)]
     pub fn bind(&mut self, var: Rc<Var>, value: Term) {
-        *var.value.borrow_mut() = Some(value);
+        // The variable was unbound, so there is no old value to drop.
+        std::mem::forget(var.value.replace(Some(value)));
         self.has_woken |= var.is_watched.get();
         if var.id < self.boundary {
             self.trail.push(var);
@@ -141,7 +142,7 @@ fn are_same_constant(a: &Term, b: &Term, control: &Control) -> Result<bool> {
     Ok(match (a, b) {
         (Term::Atom(a), Term::Atom(b)) => a == b,
         (Term::Int(a), Term::Int(b)) => a == b,
-        (Term::Float(a), Term::Float(b)) => a.to_bits() == b.to_bits(),
+        (Term::Float(a), Term::Float(b)) => a == b,
         (Term::Perm(a), Term::Perm(b)) => a == b,
         (Term::Group(a), Term::Group(b)) => a.equals(b, control)?,
         _ => std::mem::discriminant(a) == std::mem::discriminant(b) && walk::compare(a, b, control)?.is_eq(),

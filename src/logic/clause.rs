@@ -3,15 +3,16 @@
 use std::cell::Cell;
 use std::cmp::Ordering;
 use std::collections::VecDeque;
+use std::hash::BuildHasher;
+use std::num::NonZeroU64;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Term;
 use super::database::PredicateId;
 use super::engine::SiteId;
 use super::pattern::Pattern;
-use crate::symbol::Symbol;
 
 pub(super) enum Op {
     Call(PredicateId, Box<[Pattern]>),
@@ -46,29 +47,32 @@ pub(super) struct Step {
     pub site: Option<SiteId>,
 }
 
-/// What a first argument must be, as far as an index can tell.
+/// A digest of a first argument: terms with different keys cannot unify.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Key {
-    Functor(Symbol, usize),
-    Int(i64),
-    Hashed(u64),
-}
+pub(crate) struct Key(NonZeroU64);
 
 impl Key {
     /// None for a variable, which anything matches.
-    #[inline]
+    #[inline(always)]
     pub fn of(term: &Term) -> Option<Key> {
-        use std::hash::BuildHasher;
-        Some(match term {
+        let digest = match term {
             Term::Var(_) => return None,
-            Term::Atom(name) => Key::Functor(*name, 0),
-            Term::Compound(compound) => Key::Functor(compound.name, compound.args.len()),
-            Term::Int(value) => Key::Int(*value),
-            Term::Perm(perm) => Key::Hashed(rustc_hash::FxBuildHasher.hash_one(perm)),
-            Term::Text(text) => Key::Hashed(rustc_hash::FxBuildHasher.hash_one(text)),
-            Term::Big(value) => Key::Hashed(rustc_hash::FxBuildHasher.hash_one(value)),
-            _ => Key::Hashed(0),
-        })
+            Term::Atom(name) => FxBuildHasher.hash_one(name),
+            Term::Compound(compound) => FxBuildHasher.hash_one((compound.name, compound.args.len())),
+            Term::Int(value) => *value as u64,
+            other => digest_of_large(other),
+        };
+        NonZeroU64::new(digest << 1 | 1).map(Key)
+    }
+}
+
+#[cold]
+fn digest_of_large(term: &Term) -> u64 {
+    match term {
+        Term::Perm(perm) => FxBuildHasher.hash_one(perm),
+        Term::Text(text) => FxBuildHasher.hash_one(text),
+        Term::Big(value) => FxBuildHasher.hash_one(value),
+        _ => 0,
     }
 }
 
@@ -139,6 +143,7 @@ impl Clauses {
         self.all.clone().iter().for_each(|clause| self.remove(clause));
     }
 
+    #[cold]
     fn purge(&mut self) {
         if self.removed.len() > FEW.max(self.all.len() / 16) {
             let is_kept = |clause: &Rc<Clause>| clause.removed_at.get() == i64::MAX;
@@ -159,7 +164,7 @@ impl Clauses {
     }
 
     /// The first clause that a goal with this key could match, and a cursor if there are more.
-    #[inline]
+    #[inline(always)]
     pub fn open(&mut self, key: Option<Key>) -> Option<(Rc<Clause>, Option<Cursor>)> {
         if !self.removed.is_empty() && Rc::strong_count(&self.readers) == 1 {
             self.purge();

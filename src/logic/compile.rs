@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::cmp::Ordering;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arithmetic::small_function;
 use super::clause::{Clause, Key, Op, Step};
@@ -85,6 +85,7 @@ impl Compiler<'_> {
                 self.steps[at].op = Op::Return;
             }
         }
+        self.move_last_uses();
         let (body, slots, is_library) = (self.steps.into(), self.slot_count, self.is_library);
         Clause {
             head: Box::new([]),
@@ -96,6 +97,30 @@ impl Compiler<'_> {
             rank: 0,
             removed_at: Cell::new(i64::MAX),
         }
+    }
+
+    /// After a clause's final call nothing returns to it, and backtracking can only if an earlier step left a
+    /// choice point. Where none can have, the call takes its arguments out of their slots.
+    fn move_last_uses(&mut self) {
+        let [earlier @ .., Step { op: Op::Call(_, args), .. }, _] = &mut self.steps[..] else { return };
+        if !earlier
+            .iter()
+            .all(|step| matches!(step.op, Op::Is(..) | Op::Compare(..) | Op::Equate(..) | Op::Cut))
+        {
+            return;
+        }
+        fn mark(pattern: &mut Pattern, used_later: &mut FxHashSet<usize>) {
+            match pattern {
+                Pattern::Slot(slot) if used_later.insert(*slot) => *pattern = Pattern::Last(*slot),
+                Pattern::Compound(_, args, _) => args.iter_mut().rev().for_each(|arg| mark(arg, used_later)),
+                Pattern::Deep(_, variables) => {
+                    variables.iter_mut().rev().for_each(|(_, pattern)| mark(pattern, used_later))
+                }
+                _ => {}
+            }
+        }
+        let mut used_later = FxHashSet::default();
+        args.iter_mut().rev().for_each(|arg| mark(arg, &mut used_later));
     }
 
     fn emit(&mut self, op: Op) -> usize {

@@ -114,7 +114,7 @@ impl Engine {
     fn named_value(&mut self, name: Symbol) -> Res<Term> {
         match self.definition(name).cloned().or_else(|| arithmetic::constant(name.as_str())) {
             Some(value) => Ok(value),
-            None if name.as_str() == "random_float" => Ok(Term::Float(self.random.random())),
+            None if name.as_str() == "random_float" => Ok(Term::float(self.random.random())),
             None => self.call_function(name, &[]),
         }
     }
@@ -236,7 +236,7 @@ impl Engine {
         let (left, right) = (self.evaluate_for_is(left)?, self.evaluate_for_is(right)?);
         let asks_equality = test(Ordering::Less) == test(Ordering::Greater);
         match (&left, &right) {
-            (Term::Float(nan), _) | (_, Term::Float(nan)) if nan.is_nan() => {
+            (Term::Float(nan), _) | (_, Term::Float(nan)) if f64::from_bits(*nan).is_nan() => {
                 Ok(asks_equality && test(Ordering::Less))
             }
             _ if left.is_number() && right.is_number() => Ok(test(arithmetic::compare(&left, &right))),

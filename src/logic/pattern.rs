@@ -2,7 +2,6 @@
 
 use super::arithmetic::SmallFunction;
 use super::bindings::Bindings;
-use super::term::Arguments;
 use super::{Term, walk};
 use crate::control::Control;
 use crate::error::Result;
@@ -14,101 +13,113 @@ pub(super) enum Pattern {
     /// The first appearance of the variable in this slot.
     First(usize),
     Slot(usize),
+    /// The last use of a slot whose clause cannot be resumed, so that its term can be moved out.
+    Last(usize),
     Compound(Symbol, Box<[Pattern]>, Option<SmallFunction>),
     /// A term nested too deep to compile, with a pattern for each of its variables.
     Deep(Term, Box<[(u64, Pattern)]>),
 }
 
 impl Pattern {
-    #[inline]
+    #[inline(always)]
     pub fn build(&self, slots: &mut [Term], control: &Control) -> Result<Term> {
         match self {
-            Pattern::Fixed(term) => Ok(term.clone()),
+            Pattern::Last(slot) => Ok(slots[*slot].take()),
             Pattern::Slot(slot) => Ok(slots[*slot].clone()),
             Pattern::First(slot) => {
-                slots[*slot] = Term::var();
-                Ok(slots[*slot].clone())
+                let variable = Term::var();
+                slots[*slot].overwrite(variable.clone());
+                Ok(variable)
             }
             _ => self.build_compound(slots, control),
         }
     }
 
+    #[inline(never)]
     fn build_compound(&self, slots: &mut [Term], control: &Control) -> Result<Term> {
         match self {
-            Pattern::Compound(name, args, _) => {
-                let args: Arguments = match &args[..] {
-                    [first, second] => {
-                        Arguments::from_buf([first.build(slots, control)?, second.build(slots, control)?])
-                    }
-                    _ => args.iter().map(|arg| arg.build(slots, control)).collect::<Result<_>>()?,
-                };
-                Ok(Term::of_arguments(*name, args))
-            }
+            Pattern::Compound(name, args, _) => match &args[..] {
+                [first, second] => {
+                    Ok(Term::pair(*name, first.build(slots, control)?, second.build(slots, control)?))
+                }
+                _ => Ok(Term::apply(
+                    *name,
+                    args.iter().map(|arg| arg.build(slots, control)).collect::<Result<Vec<_>>>()?,
+                )),
+            },
             Pattern::Deep(term, variables) => {
                 let renamed = variables.iter().map(|(id, pattern)| Ok((*id, pattern.build(slots, control)?)));
                 walk::copy_with(term, &mut renamed.collect::<Result<_>>()?, control)
             }
+            Pattern::Fixed(term) => Ok(term.clone()),
             _ => self.build(slots, control),
         }
     }
 
-    #[inline]
-    pub fn unify(
-        &self,
-        term: &Term,
-        slots: &mut [Term],
-        bindings: &mut Bindings,
-        control: &Control,
-    ) -> Result<bool> {
-        match self {
-            Pattern::First(slot) => {
-                slots[*slot] = term.walk();
-                Ok(true)
-            }
-            _ => self.unify_further(term, slots, bindings, control),
+    /// Unifies with a term. The cases of a typical clause head come first, and take no further call.
+    #[inline(always)]
+    pub fn unify(&self, term: Term, slots: &mut [Term], bindings: &mut Bindings, control: &Control) -> Result<bool> {
+        // A bound variable is skipped, or a loop that passes one along would lengthen a chain of them.
+        let term = term.walked();
+        if let Pattern::First(slot) = self {
+            slots[*slot].overwrite(term);
+            return Ok(true);
         }
-    }
-
-    fn unify_further(
-        &self,
-        term: &Term,
-        slots: &mut [Term],
-        bindings: &mut Bindings,
-        control: &Control,
-    ) -> Result<bool> {
-        let walked;
-        let term = match term {
-            Term::Var(_) => {
-                walked = term.walk();
-                &walked
-            }
-            _ => term,
-        };
         match (self, term) {
             (Pattern::Compound(name, patterns, _), Term::Compound(compound)) => {
                 if *name != compound.name || patterns.len() != compound.args.len() {
                     return Ok(false);
                 }
-                for (pattern, arg) in patterns.iter().zip(&compound.args) {
-                    if !pattern.unify(arg, slots, bindings, control)? {
+                for (pattern, arg) in patterns.iter().zip(compound.args.iter()) {
+                    if let Pattern::First(slot) = pattern {
+                        slots[*slot].overwrite(arg.clone().walked());
+                    } else if !pattern.unify_inside(arg, slots, bindings, control)? {
                         return Ok(false);
                     }
                 }
                 Ok(true)
             }
-            (Pattern::Compound(..), Term::Var(var)) => {
-                bindings.bind(var.clone(), self.build_compound(slots, control)?);
+            (Pattern::Compound(name, patterns, _), Term::Var(var)) if let [first, second] = &patterns[..] => {
+                bindings.bind(var, Term::pair(*name, first.build(slots, control)?, second.build(slots, control)?));
                 Ok(true)
             }
-            (Pattern::Compound(..), _) => Ok(false),
-            (Pattern::Fixed(Term::Atom(a)), Term::Atom(b)) => Ok(a == b),
-            (Pattern::Fixed(Term::Int(a)), Term::Int(b)) => Ok(a == b),
-            _ => bindings.unify(&self.build(slots, control)?, term, control),
+            (_, term) => self.unify_otherwise(term, slots, bindings, control),
+        }
+    }
+
+    #[inline(never)]
+    fn unify_inside(&self, arg: &Term, slots: &mut [Term], bindings: &mut Bindings, control: &Control) -> Result<bool> {
+        self.unify(arg.clone(), slots, bindings, control)
+    }
+
+    #[inline(never)]
+    fn unify_otherwise(&self, term: Term, slots: &mut [Term], bindings: &mut Bindings, control: &Control) -> Result<bool> {
+        if matches!(self, Pattern::Compound(..)) && !matches!(term, Term::Var(_)) {
+            return Ok(false);
+        }
+        match (self.build(slots, control)?.walked(), term) {
+            (Term::Atom(a), Term::Atom(b)) => Ok(a == b),
+            (Term::Int(a), Term::Int(b)) => Ok(a == b),
+            (a @ Term::Var(_), b @ Term::Var(_)) => bindings.unify(&a, &b, control),
+            (Term::Var(var), value) | (value, Term::Var(var)) => {
+                bindings.bind(var, value);
+                Ok(true)
+            }
+            (a, b) => bindings.unify(&a, &b, control),
         }
     }
 
     /// The value of an expression that stays within machine integers.
+    #[inline(always)]
     pub fn small_value(&self, slots: &[Term]) -> Option<i64> {
+        match self {
+            Pattern::Fixed(Term::Int(value)) => Some(*value),
+            Pattern::Slot(slot) if let Term::Int(value) = slots[*slot] => Some(value),
+            _ => self.computed_value(slots),
+        }
+    }
+
+    fn computed_value(&self, slots: &[Term]) -> Option<i64> {
         let term = match self {
             Pattern::Fixed(term) => term,
             Pattern::Slot(slot) => &slots[*slot],

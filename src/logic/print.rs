@@ -94,6 +94,9 @@ fn is_operator(name: Symbol) -> bool {
 impl Printer<'_> {
     /// Appends a token, after a space if it would otherwise run into the one before.
     fn token(&mut self, token: &str) {
+        if self.out.ends_with([' ', '[', '(', ',']) {
+            return self.out.push_str(token);
+        }
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
         let is_symbol = |c: char| SYMBOL_CHARACTERS.contains(c);
         if (self.out.ends_with(is_word) && token.starts_with(is_word))
@@ -144,9 +147,9 @@ impl Printer<'_> {
                     Ok(())
                 })?;
             }
-            Term::Int(value) => self.token(&value.to_string()),
+            Term::Int(value) => self.token(itoa::Buffer::new().format(value)),
             Term::Big(value) => self.token(&value.to_string()),
-            Term::Float(value) => self.token(&float(value)),
+            Term::Float(value) => self.token(&float(f64::from_bits(value))),
             Term::Var(var) => {
                 let number = if self.style == Style::Answer { self.names.len() as u64 + 1 } else { var.id };
                 let name = self.names.entry(var.id).or_insert_with(|| format!("_G{number}")).clone();

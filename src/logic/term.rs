@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
-use smallvec::SmallVec;
 
 use crate::group::Group;
 use crate::perm::{Perm, Point};
@@ -13,11 +12,11 @@ use crate::puzzle::Puzzle;
 use crate::symbol::{Symbol, names};
 use crate::syntax::Number;
 
-#[derive(Clone)]
 pub(crate) enum Term {
     Atom(Symbol),
     Int(i64),
-    Float(f64),
+    /// The bits of an `f64`. With only words in it, a term is passed in two registers.
+    Float(u64),
     Var(Rc<Var>),
     Compound(Rc<Compound>),
     /// Never one that fits `Int`.
@@ -27,6 +26,19 @@ pub(crate) enum Term {
     Group(Rc<Group>),
     Puzzle(Puzzle),
     Store(Rc<RefCell<Store>>),
+}
+
+impl Clone for Term {
+    /// The common kinds are tested in line, which saves the machine an indirect jump.
+    #[inline(always)]
+    fn clone(&self) -> Term {
+        match self {
+            Term::Int(value) => Term::Int(*value),
+            Term::Var(var) => Term::Var(Rc::clone(var)),
+            Term::Compound(compound) => Term::Compound(Rc::clone(compound)),
+            _ => self.clone_constant(),
+        }
+    }
 }
 
 /// What `findall` and `count` gather; it survives backtracking.
@@ -44,7 +56,24 @@ pub(crate) struct Var {
     pub(super) is_watched: Cell<bool>,
 }
 
-pub(crate) type Arguments = SmallVec<[Term; 2]>;
+/// Most terms have two arguments, which are then held in place.
+pub(crate) enum Arguments {
+    /// Emptied by hand when the compound term is dropped.
+    Two(std::mem::ManuallyDrop<[Term; 2]>),
+    Other(Box<[Term]>),
+}
+
+impl std::ops::Deref for Arguments {
+    type Target = [Term];
+
+    #[inline]
+    fn deref(&self) -> &[Term] {
+        match self {
+            Arguments::Two(args) => &args[..],
+            Arguments::Other(args) => args,
+        }
+    }
+}
 
 pub(crate) struct Compound {
     pub name: Symbol,
@@ -62,7 +91,22 @@ pub(super) fn next_var_id() -> u64 {
 }
 
 impl Term {
-    #[inline]
+    #[inline(never)]
+    fn clone_constant(&self) -> Term {
+        match self {
+            Term::Atom(name) => Term::Atom(*name),
+            Term::Float(bits) => Term::Float(*bits),
+            Term::Big(value) => Term::Big(Rc::clone(value)),
+            Term::Text(text) => Term::Text(Rc::clone(text)),
+            Term::Perm(perm) => Term::Perm(Rc::clone(perm)),
+            Term::Group(group) => Term::Group(Rc::clone(group)),
+            Term::Puzzle(puzzle) => Term::Puzzle(puzzle.clone()),
+            Term::Store(store) => Term::Store(Rc::clone(store)),
+            Term::Int(_) | Term::Var(_) | Term::Compound(_) => self.clone(),
+        }
+    }
+
+    #[inline(always)]
     pub fn var() -> Term {
         let id = NEXT_VAR.replace(NEXT_VAR.get() + 1);
         Term::Var(Rc::new(Var { id, value: RefCell::new(None), is_watched: Cell::new(false) }))
@@ -76,6 +120,10 @@ impl Term {
         Term::Text(Rc::new(text.into()))
     }
 
+    pub fn float(value: f64) -> Term {
+        Term::Float(value.to_bits())
+    }
+
     pub fn nil() -> Term {
         Term::Atom(names::NIL)
     }
@@ -83,20 +131,25 @@ impl Term {
     /// A compound term, or an atom if there are no arguments.
     #[inline]
     pub fn apply(name: Symbol, args: impl IntoIterator<Item = Term>) -> Term {
-        Term::of_arguments(name, args.into_iter().collect())
-    }
-
-    #[inline]
-    pub fn of_arguments(name: Symbol, args: Arguments) -> Term {
-        if args.is_empty() {
-            return Term::Atom(name);
-        }
+        let mut args = args.into_iter().fuse();
+        let args: Box<[Term]> = match (args.next(), args.next(), args.next()) {
+            (None, ..) => return Term::Atom(name),
+            (Some(first), Some(second), None) => return Term::pair(name, first, second),
+            (first, second, third) => [first, second, third].into_iter().flatten().chain(args).collect(),
+        };
         let is_plain = args.iter().all(Term::is_plain);
-        Term::Compound(Rc::new(Compound { name, args, is_plain }))
+        Term::Compound(Rc::new(Compound { name, args: Arguments::Other(args), is_plain }))
     }
 
     pub fn compound(name: &str, args: impl IntoIterator<Item = Term>) -> Term {
         Term::apply(Symbol::new(name), args)
+    }
+
+    /// A compound term with two arguments, as every list cell is.
+    #[inline(always)]
+    pub fn pair(name: Symbol, first: Term, second: Term) -> Term {
+        let is_plain = first.is_plain() && second.is_plain();
+        Term::Compound(Rc::new(Compound { name, args: Arguments::Two(std::mem::ManuallyDrop::new([first, second])), is_plain }))
     }
 
     pub fn list<T: Into<Term>>(items: impl IntoIterator<Item = T>) -> Term {
@@ -104,7 +157,7 @@ impl Term {
     }
 
     pub fn list_onto(items: Vec<Term>, tail: Term) -> Term {
-        items.into_iter().rev().fold(tail, |tail, head| Term::of_arguments(names::CONS, [head, tail].into()))
+        items.into_iter().rev().fold(tail, |tail, head| Term::pair(names::CONS, head, tail))
     }
 
     #[inline]
@@ -186,6 +239,41 @@ impl Term {
         }
     }
 
+    /// Moves the term out, and leaves one that owns nothing.
+    #[inline]
+    pub fn take(&mut self) -> Term {
+        std::mem::replace(self, Term::Int(0))
+    }
+
+    /// Drops the term with the common kinds tested in line, which saves the machine an indirect jump.
+    #[inline(always)]
+    pub fn discard(self) {
+        match self {
+            Term::Int(_) | Term::Atom(_) => std::mem::forget(self),
+            Term::Compound(compound) => drop(compound),
+            other => drop(other),
+        }
+    }
+
+    #[inline(always)]
+    pub fn overwrite(&mut self, value: Term) {
+        std::mem::replace(self, value).discard();
+    }
+
+    /// [`walk`](Term::walk) for a term that is not needed afterwards.
+    #[inline(always)]
+    pub fn walked(self) -> Term {
+        let Term::Var(var) = self else { return self };
+        if var.value.borrow().is_none() {
+            return Term::Var(var);
+        }
+        let value = if Rc::strong_count(&var) == 1 { var.value.take() } else { var.value.borrow().clone() };
+        match value {
+            Some(Term::Var(next)) => Term::walk_far(next),
+            value => value.unwrap_or(Term::Var(var)),
+        }
+    }
+
     #[inline]
     fn is_last_owner(&self) -> bool {
         match self {
@@ -196,36 +284,45 @@ impl Term {
     }
 }
 
-/// Frees `term` with a loop, since recursion would overflow the stack on a long list.
-fn dismantle(mut term: Term) {
-    let mut later = Vec::new();
-    loop {
-        let mut next = None;
-        match term {
-            Term::Var(var) => next = Rc::into_inner(var).and_then(|mut var| var.value.get_mut().take()),
-            Term::Compound(mut compound) => {
-                while let Some(arg) = Rc::get_mut(&mut compound).and_then(|compound| compound.args.pop()) {
-                    if arg.is_last_owner() {
-                        later.extend(next.replace(arg));
-                    }
-                }
-            }
-            _ => {}
-        }
-        match next.or_else(|| later.pop()) {
-            Some(next) => term = next,
-            None => return,
-        }
+/// How many frees may nest before the rest is put off, since recursion would overflow the stack on a long list.
+const DEEPEST_FREE: u32 = 100;
+
+thread_local! {
+    static FREE_DEPTH: Cell<u32> = const { Cell::new(0) };
+    static PUT_OFF: RefCell<Vec<Term>> = const { RefCell::new(Vec::new()) };
+}
+
+fn free(term: Term) {
+    let depth = FREE_DEPTH.get();
+    if depth > DEEPEST_FREE {
+        // This fails only while the thread is ending, and then the term is left to the end of the process.
+        let term = std::mem::ManuallyDrop::new(term);
+        let _ = PUT_OFF.try_with(|later| later.borrow_mut().push(std::mem::ManuallyDrop::into_inner(term)));
+        return;
     }
+    FREE_DEPTH.set(depth + 1);
+    drop(term);
+    while let Some(term) =
+        (depth == 0).then(|| PUT_OFF.try_with(|later| later.borrow_mut().pop()).ok()?).flatten()
+    {
+        drop(term);
+    }
+    FREE_DEPTH.set(depth);
 }
 
 impl Drop for Compound {
     #[inline]
     fn drop(&mut self) {
-        while let Some(arg) = self.args.pop() {
-            if arg.is_last_owner() {
-                dismantle(arg);
+        #[inline(always)]
+        fn release(arg: &mut Term) {
+            if arg.is_last_owner() { free(arg.take()) } else { arg.take().discard() }
+        }
+        match &mut self.args {
+            Arguments::Two(args) => {
+                release(&mut args[0]);
+                release(&mut args[1]);
             }
+            Arguments::Other(args) => args.iter_mut().for_each(release),
         }
     }
 }
@@ -233,8 +330,10 @@ impl Drop for Compound {
 impl Drop for Var {
     #[inline]
     fn drop(&mut self) {
-        if let Some(value) = self.value.get_mut().take().filter(Term::is_last_owner) {
-            dismantle(value);
+        // A compound term guards its own arguments.
+        match self.value.get_mut().take() {
+            Some(next @ Term::Var(_)) => free(next),
+            value => value.map_or((), Term::discard),
         }
     }
 }
@@ -262,7 +361,7 @@ impl From<Number> for Term {
         match number {
             Number::Small(small) => Term::Int(small),
             Number::Large(large) => (*large).into(),
-            Number::Float(float) => Term::Float(float),
+            Number::Float(float) => Term::float(float),
         }
     }
 }

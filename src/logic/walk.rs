@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::term::{Arguments, Compound};
+use super::term::Compound;
 use super::{Term, arithmetic};
 use crate::control::{Control, deeper};
 use crate::error::{Error, Result};
@@ -114,7 +114,7 @@ fn copy_under(term: &Term, renamed: &mut FxHashMap<u64, Term>, guard: &mut Guard
             Term::Compound(compound) if !compound.is_plain => {
                 let (last, others) = compound.args.split_last().expect("a compound has arguments");
                 let args = others.iter().map(|arg| deeper(|| copy_under(arg, renamed, guard)));
-                spine.push((compound.name, args.collect::<Result<Arguments>>()?));
+                spine.push((compound.name, args.collect::<Result<SmallVec<[Term; 2]>>>()?));
                 last.walk()
             }
             _ => break term,
@@ -122,7 +122,7 @@ fn copy_under(term: &Term, renamed: &mut FxHashMap<u64, Term>, guard: &mut Guard
     };
     Ok(spine.into_iter().rev().fold(last, |last, (name, mut args)| {
         args.push(last);
-        Term::of_arguments(name, args)
+        Term::apply(name, args)
     }))
 }
 

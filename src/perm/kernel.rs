@@ -20,10 +20,23 @@ pub fn gather_scalar<I: Copy + Into<u32>, T: Copy>(indices: &[I], table: &[T], o
     }
 }
 
-/// [`gather_scalar`] for packed rows of one length.
+/// [`gather_scalar`] for packed rows of one length. The commonest lengths have loop-free versions.
 #[inline]
 pub fn gather(indices: &[u8], table: &[u8], out: &mut [u8]) {
-    gather_rows(indices, table, out);
+    match table.len() / BLOCK {
+        1 => gather_one::<BLOCK, 1>(indices, table, out),
+        2 => gather_one::<{ 2 * BLOCK }, 2>(indices, table, out),
+        _ => gather_rows(indices, table, out),
+    }
+}
+
+#[inline]
+fn gather_one<const WIDTH: usize, const BLOCKS: usize>(indices: &[u8], table: &[u8], out: &mut [u8]) {
+    if let (Some(indices), Some(table), Some(out)) =
+        (indices.first_chunk::<WIDTH>(), table.first_chunk::<WIDTH>(), out.first_chunk_mut::<WIDTH>())
+    {
+        dispatch!(Level::new(), simd => shuffle::<_, BLOCKS>(simd, indices, table, out));
+    }
 }
 
 /// Gathers from one `table` by each of the packed rows in `rows`, choosing the instructions once for all.
@@ -87,6 +100,9 @@ mod tests {
             let (rows, table) = ([row(), row(), row()].concat(), row());
             let mut expected = vec![0; rows.len()];
             gather_scalar(&rows, &table, &mut expected);
+            let mut one = vec![0; width];
+            gather(&rows[..width], &table, &mut one);
+            assert_eq!(one, expected[..width], "degree {degree}");
             for level in [Level::new(), Level::baseline()] {
                 let mut out = vec![0; rows.len()];
                 gather_rows_at(level, &rows, &table, &mut out);

@@ -25,7 +25,7 @@ fn nested(term: &Term, depth: usize, control: &Control) -> Result<Value> {
             items.iter().map(|item| nested(item, depth + 1, control)).collect::<Result<_>>()?
         }
         (Term::Int(value), _) if value.unsigned_abs() <= LARGEST_EXACT => value.into(),
-        (Term::Float(value), _) if value.is_finite() => value.into(),
+        (Term::Float(bits), _) if f64::from_bits(bits).is_finite() => f64::from_bits(bits).into(),
         (Term::Text(text), _) => text.as_str().into(),
         (Term::Atom(name), _) => name.as_str().into(),
         (other, _) => print::text(&other, Style::Answer, control)?.into(),

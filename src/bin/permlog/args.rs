@@ -248,7 +248,7 @@ impl StateChoice {
 /// What every piece of work starts from. Its clones share one interrupt flag.
 pub static BASE_CONTROL: LazyLock<Control> = LazyLock::new(|| {
     let unpredictable = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
-    Control::new().with_seed(unpredictable).with_memory_meter(|| crate::ALLOCATOR.allocated())
+    Control::new().with_seed(unpredictable).with_memory_meter(crate::allocator::bytes_in_use)
 });
 
 impl Options {

@@ -1,5 +1,6 @@
 //! The `permlog` command.
 
+mod allocator;
 mod args;
 mod batch;
 mod console;
@@ -16,10 +17,6 @@ use args::{Arguments, Command};
 use clap::Parser;
 use console::{Console, Status};
 use permlog::{Result, Session};
-
-/// Counts the bytes in use, so that `--memory` covers everything together.
-#[global_allocator]
-static ALLOCATOR: cap::Cap<std::alloc::System> = cap::Cap::new(std::alloc::System, usize::MAX);
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();

@@ -7,65 +7,98 @@ use smallvec::SmallVec;
 use super::Next;
 use super::stacks::{Alternative, Frame, Position};
 use crate::logic::builtin::Body;
-use crate::logic::clause::{Clause, Key, Op};
+use crate::logic::clause::{Clause, Key, Op, Step};
 use crate::logic::database::PredicateId;
 use crate::logic::registry::{Entry, Home};
-use crate::logic::{Engine, Fault, Res, Term};
+use crate::logic::{Engine, Fault, Res, Scope, Term};
 use crate::symbol::names;
 
 impl Engine {
     /// Calls a predicate on the arguments that are waiting, to go on at `after`.
-    #[inline]
-    pub(super) fn call(&mut self, id: PredicateId, after: Position) -> Res<Next> {
-        self.poll()?;
-        let Some(clauses) = &mut self.database.predicates[id].clauses else {
-            return self.call_builtin(id, after);
-        };
-        if let Some(first @ Term::Var(_)) = self.stacks.args.first_mut() {
-            *first = first.walk();
+    pub(super) fn call(&mut self, mut id: PredicateId, after: Position) -> Res<Next> {
+        loop {
+            self.poll()?;
+            let Some(clauses) = &mut self.database.predicates[id].clauses else {
+                return self.call_builtin(id, after);
+            };
+            if let Some(first @ Term::Var(_)) = self.stacks.args.first_mut() {
+                let walked = first.take().walked();
+ first.overwrite(walked);
+            }
+            let Some((clause, cursor)) = clauses.open(self.stacks.args.first().and_then(Key::of)) else {
+                return Ok(None);
+            };
+            let cut = self.stacks.choices.len();
+            if let Some(cursor) = cursor {
+                let args = self.stacks.args.clone();
+                self.push_choice(Alternative::Clauses { predicate: id, cursor, args }, after);
+            }
+            // A clause whose body is one call needs no frame.
+            let [Step { op: Op::Call(next, patterns), site }, _] = &clause.body[..] else {
+                return self.enter(clause, after, cut);
+            };
+            if !self.match_head(&clause, None)? {
+                return Ok(None);
+            }
+            if self.bindings.has_woken && !self.bindings.check_constraints(&self.control)? {
+                return Ok(None);
+            }
+            for pattern in patterns {
+                self.stacks.args.push(pattern.build(&mut self.stacks.registers, &self.control)?);
+            }
+            self.scope = Scope { site: site.unwrap_or(self.scope.site), is_library: clause.is_library };
+            id = *next;
         }
-        let Some((clause, cursor)) = clauses.open(self.stacks.args.first().and_then(Key::of)) else {
-            return Ok(None);
-        };
-        let cut = self.stacks.choices.len();
-        if let Some(cursor) = cursor {
-            let args = self.stacks.args.iter().cloned().collect();
-            self.push_choice(Alternative::Clauses { predicate: id, cursor, args }, after);
+    }
+
+    /// Uses up the waiting arguments. The clause's slots are those from `base` on, or else the registers.
+    #[inline(always)]
+    fn match_head(&mut self, clause: &Clause, base: Option<usize>) -> Res<bool> {
+        let stacks = &mut self.stacks;
+        let slots = if base.is_some() { &mut stacks.slots } else { &mut stacks.registers };
+        let base = base.unwrap_or(0);
+        while slots.len() < base + clause.slots {
+            slots.push(Term::Int(0));
         }
-        self.enter(clause, after, cut)
+        let slots = &mut slots[base..];
+        for (pattern, arg) in clause.head.iter().zip(&mut stacks.args) {
+            if !pattern.unify(arg.take(), slots, &mut self.bindings, &self.control)? {
+                return Ok(false);
+            }
+        }
+        // Only emptied terms are left, and they own nothing.
+        while stacks.args.pop().map(std::mem::forget).is_some() {}
+        Ok(true)
     }
 
     #[inline]
     pub(super) fn enter(&mut self, clause: Rc<Clause>, after: Position, cut: usize) -> Res<Next> {
-        let stacks = &mut self.stacks;
-        stacks.release(after);
-        let base = stacks.slots.len();
-        stacks.slots.resize_with(base + clause.slots, || Term::Int(0));
-        let mut matched = Ok(true);
-        for (pattern, arg) in clause.head.iter().zip(&stacks.args) {
-            matched = pattern.unify(arg, &mut stacks.slots[base..], &mut self.bindings, &self.control);
-            if !matches!(matched, Ok(true)) {
-                break;
-            }
+        if clause.body.len() == 1 {
+            return Ok(self.match_head(&clause, None)?.then_some(after));
         }
-        if !matches!(matched, Ok(true)) || clause.body.len() == 1 {
-            stacks.slots.truncate(base);
-            return Ok(matched?.then_some(after));
+        self.stacks.release(after);
+        let base = self.stacks.slots.len();
+        let matched = self.match_head(&clause, Some(base));
+        if !matches!(matched, Ok(true)) {
+            self.stacks.slots.truncate(base);
+            return matched.map(|_| None);
         }
-        stacks.frames.push(Frame {
+        self.stacks.frames.push(Frame {
             clause,
             after,
             first_slot: base as u32,
             cut: cut as u32,
             site: self.scope.site,
         });
-        Ok(Some(Position { frame: stacks.frames.len() as u32 - 1, step: 0 }))
+        Ok(Some(Position { frame: self.stacks.frames.len() as u32 - 1, step: 0 }))
     }
 
     pub(super) fn enter_goal(&mut self, goal: Clause, after: Position) -> Res<Next> {
+        self.stacks.args.clear();
         self.enter(Rc::new(goal), after, self.stacks.choices.len())
     }
 
+    #[inline(never)]
     fn call_builtin(&mut self, id: PredicateId, after: Position) -> Res<Next> {
         let predicate = &self.database.predicates[id];
         let (Some(entry), library_id) = (predicate.entry, predicate.fallback.unwrap_or(id)) else {

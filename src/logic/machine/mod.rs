@@ -151,12 +151,14 @@ impl Engine {
             Alternative::Clauses { predicate, cursor, args } => {
                 let clause = Rc::clone(&cursor.next);
                 self.stacks.args.clear();
-                self.stacks.args.extend_from_slice(args);
-                if !self.database.predicates[*predicate]
+                if self.database.predicates[*predicate]
                     .clauses
                     .as_ref()
                     .is_some_and(|clauses| clauses.advance(cursor))
                 {
+                    self.stacks.args.extend_from_slice(args);
+                } else {
+                    self.stacks.args.append(args);
                     self.drop_choice();
                 }
                 self.poll()?;

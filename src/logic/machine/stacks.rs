@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use smallvec::SmallVec;
-
 use crate::logic::bindings::Mark;
 use crate::logic::builtin::Retry;
 use crate::logic::clause::{Clause, Cursor};
@@ -37,7 +35,7 @@ pub(super) enum Alternative {
     Clauses {
         predicate: PredicateId,
         cursor: Cursor,
-        args: SmallVec<[Term; 4]>,
+        args: Vec<Term>,
     },
     Branch,
     /// Empty while the built-in is running.
@@ -69,6 +67,8 @@ pub(crate) struct Stacks {
     pub(super) choices: Vec<Choice>,
     /// The arguments of the call being made.
     pub(super) args: Vec<Term>,
+    /// The slots of a clause that needs no frame.
+    pub(super) registers: Vec<Term>,
     pub(super) steps: usize,
 }
 
@@ -79,7 +79,9 @@ impl Stacks {
         let kept =
             after.frame.wrapping_add(1).max(self.choices.last().map_or(0, |choice| choice.frames)) as usize;
         if let Some(first_freed) = self.frames.get(kept) {
-            self.slots.truncate(first_freed.first_slot as usize);
+            while self.slots.len() > first_freed.first_slot as usize {
+                self.slots.pop().map_or((), Term::discard);
+            }
             self.frames.truncate(kept);
         }
     }
@@ -90,6 +92,8 @@ impl Stacks {
 
     /// Gives back the memory that a deep recursion took.
     pub(super) fn shrink(&mut self) {
+        self.registers.clear();
+        self.args.clear();
         self.frames.shrink_to(1024);
         self.slots.shrink_to(4096);
         self.choices.shrink_to(1024);

@@ -97,7 +97,7 @@ impl Engine {
     fn is(&mut self, result: &Pattern, expression: &Pattern, base: usize) -> Res<bool> {
         let slots = &mut self.stacks.slots[base..];
         if let Some(value) = expression.small_value(slots) {
-            return Ok(result.unify(&Term::Int(value), slots, &mut self.bindings, &self.control)?);
+            return Ok(result.unify(Term::Int(value), slots, &mut self.bindings, &self.control)?);
         }
         let (expression, result) =
             (expression.build(slots, &self.control)?, result.build(slots, &self.control)?);

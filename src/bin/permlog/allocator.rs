@@ -1,0 +1,84 @@
+//! The allocator. It counts the bytes in use, so that `--memory` covers everything together, and keeps a
+//! few freed small blocks at hand, because the logic core makes and frees a term cell at almost every step.
+#![allow(unsafe_code, reason = "an allocator cannot be written without it; naive reverse measures the gain")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::ptr::null_mut;
+
+use cap::Cap;
+
+const GRAIN: usize = 16;
+const SIZES: usize = 6;
+const MOST_KEPT: usize = 1024;
+
+pub struct Recycler(Cap<System>);
+
+#[global_allocator]
+static ALLOCATOR: Recycler = Recycler(Cap::new(System, usize::MAX));
+
+pub fn bytes_in_use() -> usize {
+    ALLOCATOR.0.allocated()
+}
+
+thread_local! {
+    /// For each size, a list linked through each block's first word, and its length. It has no destructor,
+    /// so using it never allocates; what a thread holds when it ends is lost, which is at most 336 KiB.
+    static KEPT: [Cell<(*mut u8, usize)>; SIZES] = const { [const { Cell::new((null_mut(), 0)) }; SIZES] };
+}
+
+/// The list that serves `layout`, and the layout of that list's blocks.
+#[inline]
+fn class(layout: Layout) -> Option<(usize, Layout)> {
+    let index = layout.size().wrapping_sub(1) / GRAIN;
+    (index < SIZES && layout.align() <= GRAIN)
+        .then(|| Some((index, Layout::from_size_align(GRAIN * (index + 1), GRAIN).ok()?)))?
+}
+
+// SAFETY: A small layout is always served by a block of its class's layout, which is at least as large and
+// as aligned, and is always returned to `Cap` with that same layout. A kept block is owned by one thread's
+// list alone, and has room and alignment for the link. Other layouts pass through unchanged.
+unsafe impl GlobalAlloc for Recycler {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        let Some((index, block)) = class(layout) else { return unsafe { self.0.alloc(layout) } };
+        let (first, count) = KEPT.with(|kept| kept[index].get());
+        if count == 0 {
+            return unsafe { self.0.alloc(block) };
+        }
+        let second = unsafe { first.cast::<*mut u8>().read() };
+        KEPT.with(|kept| kept[index].set((second, count - 1)));
+        first
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        let Some((index, block)) = class(layout) else { return unsafe { self.0.dealloc(pointer, layout) } };
+        let (first, count) = KEPT.with(|kept| kept[index].get());
+        if count == MOST_KEPT {
+            return unsafe { self.0.dealloc(pointer, block) };
+        }
+        unsafe { pointer.cast::<*mut u8>().write(first) };
+        KEPT.with(|kept| kept[index].set((pointer, count + 1)));
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        unsafe { self.0.alloc_zeroed(class(layout).map_or(layout, |(_, block)| block)) }
+    }
+
+    unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: The caller promises that the new size, rounded up to the alignment, does not overflow.
+        let resized = unsafe { Layout::from_size_align_unchecked(size, layout.align()) };
+        if class(layout).is_none() && class(resized).is_none() {
+            return unsafe { self.0.realloc(pointer, layout, size) };
+        }
+        let moved = unsafe { self.alloc(resized) };
+        if !moved.is_null() {
+            unsafe {
+                moved.copy_from_nonoverlapping(pointer, layout.size().min(size));
+                self.dealloc(pointer, layout);
+            }
+        }
+        moved
+    }
+}
