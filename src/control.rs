@@ -140,6 +140,19 @@ impl Control {
         if bytes > self.spare_memory() { Err(self.out_of_memory(what)) } else { Ok(()) }
     }
 
+    /// Refuses a listing that would not fit, and says how long it is.
+    pub(crate) fn reserve_list(
+        &self,
+        count: &num_bigint::BigUint,
+        bytes_each: usize,
+        what: &str,
+    ) -> Result<usize> {
+        let fitting = usize::try_from(count)
+            .ok()
+            .filter(|count| count.saturating_mul(bytes_each) <= self.spare_memory());
+        fitting.ok_or_else(|| self.out_of_memory(&format!("a list of {count} {what}")))
+    }
+
     pub(crate) fn out_of_memory(&self, what: &str) -> Error {
         Error::limit(format!("{what} needs more than the memory limit of {} MiB", self.memory / MIB))
             .with_help("`--memory MiB` raises the limit")

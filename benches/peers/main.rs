@@ -1,6 +1,7 @@
 //! permlog beside whichever peers are installed: `cargo bench --bench peers [-- SECTION...]`.
 
 mod boards;
+mod groups;
 #[allow(unused, reason = "its own tests are compiled here, but not run")]
 #[path = "../../src/perm/kernel.rs"]
 mod kernel;
@@ -10,11 +11,12 @@ mod measure;
 mod puzzles;
 
 fn main() {
-    let sections: [(&str, fn()); 4] = [
+    let sections: [(&str, fn()); 5] = [
         ("kernels", kernels::run),
         ("logic", logic::run),
         ("puzzles", puzzles::run),
         ("boards", boards::run),
+        ("groups", groups::run),
     ];
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

@@ -5,61 +5,61 @@ use std::rc::Rc;
 
 use super::prelude::*;
 use crate::error::ErrorKind;
-use crate::logic::builtin::Body::Control;
+use crate::logic::builtin::Body::Inline;
 use crate::logic::builtin::each;
 use crate::logic::{Store, walk};
 use crate::symbol::names;
 
 pub(super) static ALL: &[Builtin] = &[
-    Builtin::new("true", "Succeeds.", ["true", "true"], Control),
-    Builtin::new("fail", "Fails.", ["fail", "false"], Control),
-    Builtin::new("false", "Fails.", ["false", "false"], Control),
+    Builtin::new("true", "Succeeds.", ["true", "true"], Inline),
+    Builtin::new("fail", "Fails.", ["fail", "false"], Inline),
+    Builtin::new("false", "Fails.", ["false", "false"], Inline),
     Builtin::new(
         "!",
         "Commits to the choices made in this clause.",
         ["member(X, [1, 2]), !", "X = 1"],
-        Control,
+        Inline,
     ),
-    Builtin::new(",(:Goal, :Goal)", "Both goals, in turn.", ["X = 1, Y = 2", "X = 1, Y = 2"], Control),
-    Builtin::new(";(:Goal, :Goal)", "Either goal.", ["X = 1 ; X = 2", "X = 1\nX = 2"], Control),
+    Builtin::new(",(:Goal, :Goal)", "Both goals, in turn.", ["X = 1, Y = 2", "X = 1, Y = 2"], Inline),
+    Builtin::new(";(:Goal, :Goal)", "Either goal.", ["X = 1 ; X = 2", "X = 1\nX = 2"], Inline),
     Builtin::new(
         "->(:If, :Then)",
         "Then, for the first answer of If.",
         ["(1 > 2 -> X = a ; X = b)", "X = b"],
-        Control,
+        Inline,
     ),
     Builtin::new(
         "*->(:If, :Then)",
         "Then, for every answer of If.",
         ["(fail *-> X = a ; X = b)", "X = b"],
-        Control,
+        Inline,
     ),
-    Builtin::new("\\+(:Goal)", "The goal has no answer.", ["\\+ member(3, [1, 2])", "true"], Control),
+    Builtin::new("\\+(:Goal)", "The goal has no answer.", ["\\+ member(3, [1, 2])", "true"], Inline),
     Builtin::new(
         "call(:Goal)",
         "Calls a goal; more arguments are added to it.",
         ["call(succ, 1, X)", "X = 2"],
-        Control,
+        Inline,
     ),
     Builtin::new(
         "=(@A, @B)",
         "Unifies, after evaluating the products, powers and calls of an equation that holds a permutation, group or puzzle.",
         ["(1 2)*(3 4) = (3 4)*(1 2)", "true"],
-        Control,
+        Inline,
     ),
-    Builtin::new("\\=(@A, @B)", "`=` would fail.", ["(1 2) \\= (2 3)", "true"], Control),
+    Builtin::new("\\=(@A, @B)", "`=` would fail.", ["(1 2) \\= (2 3)", "true"], Inline),
     Builtin::new(
         "is(-Value, +Expression)",
         "Evaluates.",
         ["X is 2^70 + order((1 2))", "X = 1180591620717411303426"],
-        Control,
+        Inline,
     ),
-    Builtin::new("=:=(+A, +B)", "The values are equal.", ["1 + 1 =:= 2.0", "true"], Control),
-    Builtin::new("=\\=(+A, +B)", "The values differ.", ["1 =\\= 2", "true"], Control),
-    Builtin::new("<(+A, +B)", "A is less.", ["1 < 2", "true"], Control),
-    Builtin::new(">(+A, +B)", "A is greater.", ["1 > 2", "false"], Control),
-    Builtin::new("=<(+A, +B)", "A is no greater.", ["2 =< 2", "true"], Control),
-    Builtin::new(">=(+A, +B)", "A is no less.", ["2 >= 3", "false"], Control),
+    Builtin::new("=:=(+A, +B)", "The values are equal.", ["1 + 1 =:= 2.0", "true"], Inline),
+    Builtin::new("=\\=(+A, +B)", "The values differ.", ["1 =\\= 2", "true"], Inline),
+    Builtin::new("<(+A, +B)", "A is less.", ["1 < 2", "true"], Inline),
+    Builtin::new(">(+A, +B)", "A is greater.", ["1 > 2", "false"], Inline),
+    Builtin::new("=<(+A, +B)", "A is no greater.", ["2 =< 2", "true"], Inline),
+    Builtin::new(">=(+A, +B)", "A is no less.", ["2 >= 3", "false"], Inline),
     Builtin::new(
         "throw(@Ball)",
         "Raises an exception.",

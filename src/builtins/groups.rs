@@ -10,11 +10,9 @@ pub(super) static ALL: &[Builtin] = &[
         "group(+PermsOrPuzzle, -Group)",
         "The group that a list of permutations generates, also written `<a, b>`; or a puzzle's group.",
         ["order(group([(1 2 3), (1 2)]))", "6"],
-        Function(|engine, args| {
-            match if args[0].is_list_cell() { args[0].clone() } else { engine.evaluate(&args[0])? } {
-                whole @ (Term::Puzzle(_) | Term::Group(_)) => Ok(engine.group(&whole)?.into()),
-                list => Ok(Group::new(&engine.perms(&list)?, &engine.control)?.into()),
-            }
+        Function(|engine, args| match engine.list_or_value(&args[0])? {
+            whole @ (Term::Puzzle(_) | Term::Group(_)) => Ok(engine.group(&whole)?.into()),
+            list => Ok(Group::new(&engine.perms(&list)?, &engine.control)?.into()),
         }),
     ),
     Builtin::new(
@@ -94,11 +92,7 @@ pub(super) static ALL: &[Builtin] = &[
 ];
 
 fn member_of(engine: &mut Engine, family: Family, size_or_points: &Term) -> Res<Term> {
-    let group = match if size_or_points.is_list_cell() {
-        size_or_points.clone()
-    } else {
-        engine.evaluate(size_or_points)?
-    } {
+    let group = match engine.list_or_value(size_or_points)? {
         points if points.is_list_cell() => family.on(&engine.points(&points)?)?,
         size => family.of_size(size.natural()?, &engine.control)?,
     };

@@ -142,7 +142,7 @@ fn between(_: &mut Engine, args: &[Term]) -> Res<Box<dyn Retry>> {
     }
 }
 
-fn sort(engine: &mut Engine, key: usize, order: &str, items: Vec<Term>) -> Res<Term> {
+pub(super) fn sort(engine: &mut Engine, key: usize, order: &str, items: Vec<Term>) -> Res<Term> {
     let keyed = |item: Term| match (key, item.functor()) {
         (0, _) => Ok((item.clone(), item)),
         (_, Some((_, args))) if key <= args.len() => Ok((args[key - 1].walk(), item)),

@@ -5,6 +5,8 @@ mod boards;
 mod control;
 mod database;
 mod format;
+mod group_actions;
+mod group_inputs;
 mod groups;
 mod lists;
 mod output;
@@ -13,6 +15,8 @@ mod picks;
 mod pieces;
 pub(crate) mod puzzle_file;
 mod puzzles;
+mod structure;
+mod subgroups;
 mod terms;
 
 use crate::logic::registry::Topic;
@@ -28,6 +32,9 @@ const fn algebra(title: &'static str, builtins: &'static [crate::logic::builtin:
 pub(crate) static TOPICS: &[Topic] = &[
     algebra("Permutations", perms::ALL),
     algebra("Groups", groups::ALL),
+    algebra("The structure of a group", structure::ALL),
+    algebra("Subgroups", subgroups::ALL),
+    algebra("Actions", group_actions::ALL),
     algebra("Picks", picks::ALL),
     algebra("Puzzles", puzzles::ALL),
     algebra("Puzzles", pieces::ALL),
@@ -43,7 +50,8 @@ pub(crate) static TOPICS: &[Topic] = &[
 
 /// What every file of built-ins needs.
 mod prelude {
-    pub(super) use crate::error::Error;
+    pub(super) use crate::control::Control;
+    pub(super) use crate::error::{Error, Result};
     pub(super) use crate::logic::builtin::Body::{Function, Search, Test};
     pub(super) use crate::logic::builtin::Builtin;
     pub(super) use crate::logic::{Engine, Fault, Res, Term};

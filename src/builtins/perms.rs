@@ -134,9 +134,12 @@ pub(super) static ALL: &[Builtin] = &[
     ),
     Builtin::new(
         "orbit(+PermOrGroup, +Point, -Orbit)",
-        "The points that a point visits under a permutation, in order; under a group, sorted.",
+        "The points that a point visits under a permutation, in order; under a group, sorted. A group also takes a list, as a tuple.",
         ["orbit((1 5 3), 5)", "[5, 3, 1]"],
         Function(|engine, args| {
+            if args[1].is_list_cell() {
+                return super::group_actions::orbit(engine, super::group_inputs::Thing::Tuple, args);
+            }
             let start = engine.point(&args[1])?;
             match perm_or_group(engine, &args[0])? {
                 Ok(perm) => Ok(perm.orbit(start).into()),
@@ -200,7 +203,7 @@ pub(super) fn perm_or_group(
     engine: &mut Engine,
     term: &Term,
 ) -> Res<Result<std::rc::Rc<Perm>, crate::group::Group>> {
-    match if term.is_list_cell() { term.clone() } else { engine.evaluate(term)? } {
+    match engine.list_or_value(term)? {
         group @ (Term::Group(_) | Term::Puzzle(_)) => Ok(Err(engine.group(&group)?)),
         perm => Ok(Ok(engine.perm(&perm)?)),
     }

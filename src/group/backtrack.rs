@@ -45,6 +45,11 @@ pub(crate) trait Constraint {
         Vec::new()
     }
 
+    /// Learns the base that the search will use.
+    fn prepare(&mut self, _base: &[usize], _: &Control) -> Result<()> {
+        Ok(())
+    }
+
     /// Repaints one side, once for each new list of `marked` points: a prefix of the base, or its images.
     /// The source side is painted first, at every depth in turn. False rules the branch out.
     fn mark(&mut self, _side: Side, _marked: &[usize], _paints: &mut [Paint], _: &Control) -> Result<bool> {
@@ -98,15 +103,10 @@ impl Search {
         let preferred = constraints.iter().flat_map(|constraint| constraint.preferred_base()).collect_vec();
         let chain = group.chain_with_base(&preferred, control)?;
         let base = chain.base();
-        let mut orbits = Partition::discrete(degree);
-        let mut orbits_at = vec![orbits.clone().leaders()];
-        for level in chain.levels().iter().rev() {
-            level.generators().for_each(|generator| _ = orbits.absorb(generator));
-            orbits_at.push(orbits.clone().leaders());
-        }
+        constraints.iter_mut().try_for_each(|constraint| constraint.prepare(&base, control))?;
         let mut paints = vec![0; degree];
         let mut stages = Vec::new();
-        for (depth, orbits) in orbits_at.into_iter().rev().enumerate() {
+        for (depth, orbits) in chain.orbits_at_each_depth().into_iter().enumerate() {
             control.check()?;
             paints.iter_mut().zip(&orbits).for_each(|(paint, &orbit)| *paint = mix(*paint, orbit.into()));
             for constraint in constraints.iter_mut() {
@@ -322,5 +322,36 @@ impl Walk {
         untried.sort_unstable_by_key(|&point| std::cmp::Reverse(element.image(point)));
         untried.drain(..symmetry.twins.min(untried.len()));
         None
+    }
+}
+
+impl DenseGroup {
+    /// The elements that meet `constraints`, which must form a group.
+    pub fn subgroup_where(&self, constraints: &mut Constraints, control: &Control) -> Result<DenseGroup> {
+        if self
+            .generators()
+            .iter()
+            .all(|generator| constraints.iter().all(|constraint| constraint.holds(generator)))
+        {
+            return Ok(self.clone());
+        }
+        Search::new(self, constraints, control)?.subgroup(constraints, control)
+    }
+
+    /// An element that meets `wanted`. `symmetry` is the same constraints with their source as their target.
+    /// Its solutions are found first, since a search that is bound to fail would try every one of them.
+    pub fn element_where(
+        &self,
+        symmetry: &mut Constraints,
+        wanted: &mut Constraints,
+        control: &Control,
+    ) -> Result<Option<Dense>> {
+        let mut search = Search::new(self, wanted, control)?;
+        if !Walk::new(&search).start(&search, wanted, control)? {
+            return Ok(None);
+        }
+        search = Search::new(self, symmetry, control)?;
+        search.subgroup(symmetry, control)?;
+        search.find(wanted, control)
     }
 }

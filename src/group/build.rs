@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use super::DenseGroup;
 use super::chain::{Chain, holds, order_of, sift};
 use super::level::Level;
-use super::orbits::Partition;
+use super::orbits::{Partition, moved_orbits};
 use super::random::Shaker;
 use super::verify;
 use crate::control::{Control, Random, seeded};
@@ -25,7 +26,7 @@ impl Chain {
         let mut random = seeded(0);
         let top = match generators.len() {
             0..=FEW_GENERATORS => generators.clone(),
-            _ => sample(&mut Shaker::new(&generators, 12, &mut random), None, &mut random),
+            _ => sample(&generators, None, 12, &mut random),
         };
         builder.guess(top, &mut random)?;
         for generator in &generators {
@@ -74,24 +75,49 @@ impl Chain {
     }
 }
 
-/// Random elements, made to fix the base of `level`, until more of them stop joining orbits.
-fn sample(shaker: &mut Shaker, level: Option<&Level>, random: &mut Random) -> Vec<Dense> {
-    const USUAL: usize = 3;
-    let mut spare = shaker.next(random);
-    let mut orbits = Partition::discrete(spare.degree());
-    let (mut chosen, mut misses) = (Vec::new(), 0);
-    while misses < USUAL {
+/// A few random elements of the group of `generators` that fix the base of `level`, and most likely
+/// generate all that do: more of them neither join orbits nor show a new pattern of parities.
+fn sample(generators: &[Dense], level: Option<&Level>, rounds: usize, random: &mut Random) -> Vec<Dense> {
+    const FEWEST: usize = 3;
+    const MISSES: usize = 8;
+    let (degree, mut shaker) = (generators[0].degree(), Shaker::new(generators, rounds, random));
+    let mut spare = Dense::identity(degree);
+    let (whole, mut orbits) = (Partition::orbits(degree, generators).leaders(), Partition::discrete(degree));
+    let mut bit_of = vec![0; degree];
+    (0..degree)
+        .filter(|&point| whole[point] as usize != point)
+        .map(|point| whole[point])
+        .unique()
+        .zip(0u32..)
+        .for_each(|(leader, count)| {
+            bit_of[leader as usize] = 1u128 << (count % 128);
+        });
+    let (mut chosen, mut parities, mut misses) = (Vec::new(), Vec::new(), 0);
+    while misses < MISSES {
         let mut element = shaker.next(random);
         if let Some(level) = level {
             level.strip(&mut element, &mut spare);
         }
-        let joins = orbits.absorb(&element);
-        misses += usize::from(!joins);
-        if joins || (chosen.len() < USUAL && !element.is_identity() && !chosen.contains(&element)) {
+        let mut parity = 0;
+        element.each_cycle(|start, length| {
+            parity ^= if length % 2 == 0 { bit_of[whole[start] as usize] } else { 0 }
+        });
+        parity = parities.iter().fold(parity, |parity: u128, known| parity.min(parity ^ known));
+        parities.extend(Some(parity).filter(|&parity| parity != 0));
+        let is_new = orbits.absorb(&element) || parity != 0;
+        misses += usize::from(!is_new);
+        if is_new || (chosen.len() < FEWEST && !element.is_identity() && !chosen.contains(&element)) {
             chosen.push(element);
         }
     }
     chosen
+}
+
+/// The next base point: from the longest orbit inside the last level's, which makes that level quick to prove.
+fn next_base(generators: &[Dense], last: Option<&Level>) -> Option<usize> {
+    let orbits = moved_orbits(generators.first()?.degree(), generators);
+    let merit = |orbit: &&Vec<usize>| (last.is_some_and(|last| last.reaches(orbit[0])), orbit.len());
+    orbits.iter().rev().max_by_key(merit).map(|orbit| orbit[0])
 }
 
 /// A chain that is complete between calls, and can take more generators.
@@ -111,14 +137,36 @@ impl<'a> Builder<'a> {
         Builder { degree, levels: Vec::new(), checked: Vec::new(), control }
     }
 
+    /// A start on the normal closure of `seeds` under `group`: the chain of some random members of it, and
+    /// those members. Adding the seeds one by one would make every level's proof longer.
+    pub fn near_closure(
+        group: &DenseGroup,
+        seeds: &[Dense],
+        control: &'a Control,
+    ) -> Result<(Builder<'a>, Vec<Dense>)> {
+        const WORTH_GUESSING: usize = 40;
+        let (mut builder, mut random) = (Builder::new(group.degree(), control), seeded(0));
+        if group.degree() < WORTH_GUESSING || group.is_trivial() || seeds.iter().all(Dense::is_identity) {
+            return Ok((builder, Vec::new()));
+        }
+        let (mut members, mut conjugators) = (
+            Shaker::new(&seeds[..seeds.len().min(200)], 4, &mut random),
+            Shaker::new(group.generators(), 6, &mut random),
+        );
+        let conjugates = (0..32)
+            .map(|_| members.next(&mut random).conjugate(&conjugators.next(&mut random)))
+            .collect_vec();
+        let generators = sample(&conjugates, None, 4, &mut random);
+        builder.guess(generators.clone(), &mut random).map(|()| (builder, generators))
+    }
+
     fn guess(&mut self, mut generators: Vec<Dense>, random: &mut Random) -> Result<()> {
         let mut rounds = 8;
-        while let Some(base) = generators.iter().filter_map(Dense::first_moved).min() {
+        while let Some(base) = next_base(&generators, self.levels.last()) {
             self.control.check()?;
-            let mut shaker = Shaker::new(&generators, rounds, random);
             let mut level = Level::new(self.degree, base);
-            level.add_generators(generators);
-            generators = sample(&mut shaker, Some(&level), random);
+            level.add_generators(generators.clone());
+            generators = sample(&generators, Some(&level), rounds, random);
             self.levels.push(level);
             self.checked.push(Vec::new());
             // Below the top the generators are random already.

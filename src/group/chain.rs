@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 use rand::RngExt;
 
 use super::level::Level;
+use super::orbits::Partition;
 use crate::control::{Control, Random, seeded};
 use crate::error::Result;
 use crate::perm::Dense;
@@ -78,6 +79,28 @@ impl Chain {
     /// Generators of the subgroup that fixes the first `depth` base points.
     pub fn generators_from(&self, depth: usize) -> impl Iterator<Item = &Dense> + Clone {
         self.levels[depth..].iter().flat_map(Level::generators)
+    }
+
+    /// For each depth from 0 to the last, the leader of each point's orbit under that depth's stabilizer.
+    pub fn orbits_at_each_depth(&self) -> Vec<Vec<u32>> {
+        let mut orbits = Partition::discrete(self.degree);
+        let mut all = vec![orbits.clone().leaders()];
+        for level in self.levels.iter().rev() {
+            level.generators().for_each(|generator| _ = orbits.absorb(generator));
+            all.push(orbits.clone().leaders());
+        }
+        all.reverse();
+        all
+    }
+
+    /// The element of the coset of `element` whose base images are least, from level `depth` on.
+    pub fn least_in_coset(&self, depth: usize, mut element: Dense) -> Dense {
+        let mut spare = element.clone();
+        for level in &self.levels[depth..] {
+            let least = level.orbit().iter().min_by_key(|&&point| element.image(point));
+            level.prepend(*least.expect("an orbit holds its base"), &mut element, &mut spare);
+        }
+        element
     }
 
     /// How many levels have their base point in `prefix`, for a chain that was built with that prefix.

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use num_bigint::BigUint;
 
 use super::chain::{Chain, rebased};
+use super::classes::{self, Class};
 use super::giant::Giant;
 use super::orbits::support;
 use super::random::Shaker;
@@ -21,8 +22,10 @@ struct Facts {
     generators: Vec<Dense>,
     /// The order, where the group's construction proves it.
     given_order: Option<BigUint>,
+    came_with_chain: bool,
     giant: OnceLock<Option<Giant>>,
     chain: OnceLock<Chain>,
+    classes: OnceLock<Vec<Class>>,
 }
 
 /// The value in `cell`, computed first if need be; a failure leaves the cell empty.
@@ -40,8 +43,10 @@ impl DenseGroup {
             degree,
             generators,
             given_order,
+            came_with_chain: false,
             giant: OnceLock::new(),
             chain: OnceLock::new(),
+            classes: OnceLock::new(),
         }))
     }
 
@@ -55,8 +60,9 @@ impl DenseGroup {
     }
 
     pub(super) fn of_chain(generators: Vec<Dense>, chain: Chain) -> DenseGroup {
-        let group = DenseGroup::of_order(chain.degree, generators, chain.order());
-        group.0.chain.get_or_init(|| chain);
+        let mut group = DenseGroup::of_order(chain.degree, generators, chain.order());
+        let facts = Arc::get_mut(&mut group.0).expect("the group is new");
+        (facts.chain, facts.came_with_chain) = (chain.into(), true);
         group
     }
 
@@ -114,6 +120,10 @@ impl DenseGroup {
         let mut random = seeded(0);
         match self.order_by_formula(control)? {
             Some(_) if self.is_trivial() => Ok(Chain { degree, levels: Vec::new() }),
+            // A chain that came with the group is at hand whatever was asked before, and mixes better.
+            Some(_) if let Some(chain) = self.0.chain.get().filter(|_| self.0.came_with_chain) => {
+                rebased(degree, chain.levels(), prefix, control)
+            }
             Some(order) => {
                 let mut shaker = Shaker::new(self.generators(), 6, &mut random);
                 Chain::of_order(degree, &order, prefix, control, || shaker.next(&mut random))
@@ -127,6 +137,11 @@ impl DenseGroup {
             Some(order) => Ok(order),
             None => Ok(self.chain(control)?.order()),
         }
+    }
+
+    /// The conjugacy classes, by the order of their elements and then by size.
+    pub fn classes(&self, control: &Control) -> Result<&[Class]> {
+        cached(&self.0.classes, || classes::find(self, control)).map(Vec::as_slice)
     }
 
     pub fn contains(&self, element: &Dense, control: &Control) -> Result<bool> {
@@ -178,21 +193,5 @@ impl DenseGroup {
             group.0.giant.get_or_init(|| Some(Giant { points, ..*giant }));
         }
         group
-    }
-
-    /// The least subgroup that holds `seeds` and is normalised by this group.
-    pub fn normal_closure(&self, seeds: Vec<Dense>, control: &Control) -> Result<DenseGroup> {
-        let inverses: Vec<Dense> = self.generators().iter().map(Dense::inverse).collect();
-        let mut builder = super::build::Builder::new(self.degree(), control);
-        let mut pending = std::collections::VecDeque::from(seeds);
-        let mut generators = Vec::new();
-        while let Some(element) = pending.pop_front() {
-            if builder.include(&element)? {
-                let conjugators = inverses.iter().zip(self.generators());
-                pending.extend(conjugators.map(|(inverse, by)| inverse.then(&element).then(by)));
-                generators.push(element);
-            }
-        }
-        Ok(DenseGroup::of_chain(generators, builder.finish()))
     }
 }

@@ -39,7 +39,7 @@ impl Giant {
         let mut tried = 0;
         while tried < tries {
             control.check()?;
-            let lengths: Vec<usize> = shaker.next(&mut random).cycles().iter().map(Vec::len).collect();
+            let lengths = shaker.next(&mut random).cycle_type();
             if lengths.iter().any(|&length| certifies(length)) {
                 return Ok(Some(Giant { points, is_alternating: generators.iter().all(Dense::is_even) }));
             }
@@ -59,10 +59,16 @@ impl Giant {
         if self.is_alternating && self.points.len() > 1 { all / 2u8 } else { all }
     }
 
+    /// Whether `element` moves only this group's points.
+    pub fn covers(&self, element: &Dense) -> bool {
+        element
+            .images()
+            .enumerate()
+            .all(|(point, image)| point == image || self.points.binary_search(&point).is_ok())
+    }
+
     pub fn contains(&self, element: &Dense) -> bool {
-        let stays_inside =
-            |(point, image): (usize, usize)| point == image || self.points.binary_search(&point).is_ok();
-        element.images().enumerate().all(stays_inside) && (!self.is_alternating || element.is_even())
+        self.covers(element) && (!self.is_alternating || element.is_even())
     }
 
     pub fn generators(&self, degree: usize) -> Vec<Dense> {

@@ -47,6 +47,16 @@ impl Group {
         Group { domain: Arc::new(domain), dense }
     }
 
+    /// Another group on this one's points.
+    pub(crate) fn with(&self, dense: DenseGroup) -> Group {
+        Group { domain: Arc::clone(&self.domain), dense }
+    }
+
+    /// A group on the points from 1.
+    pub(crate) fn numbered(dense: DenseGroup) -> Group {
+        Group::on((1..=dense.degree() as u64).map(Point::from).collect(), dense)
+    }
+
     pub(crate) fn domain(&self) -> &Domain {
         &self.domain
     }
@@ -130,16 +140,11 @@ impl Group {
 /// that `other` does not hold whole.
 fn least_outside(group: &DenseGroup, other: &DenseGroup, control: &Control) -> Result<Option<Dense>> {
     let chain = group.chain_with_base(&[], control)?;
-    let mut spare = Dense::identity(group.degree());
     for (depth, level) in chain.levels().iter().enumerate().rev() {
         for &point in level.orbit().iter().sorted() {
-            let mut element = level.representative(point);
+            let element = level.representative(point);
             if !other.contains(&element, control)? {
-                for deeper in &chain.levels()[depth + 1..] {
-                    let least = deeper.orbit().iter().min_by_key(|&&point| element.image(point));
-                    deeper.prepend(*least.expect("an orbit holds its base"), &mut element, &mut spare);
-                }
-                return Ok(Some(element));
+                return Ok(Some(chain.least_in_coset(depth + 1, element)));
             }
         }
     }

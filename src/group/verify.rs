@@ -5,10 +5,12 @@
 //! element of the stabilizer outside H. Schreier's lemma is the reference; the other two save whole
 //! products, which matters at high degree.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 
-use super::chain::{Chain, all_elements, holds, order_of, rebased, sift};
+use super::chain::{all_elements, holds, order_of, rebased, sift};
 use super::level::Level;
 use super::orbits::{Partition, moved_orbits};
 use crate::control::Control;
@@ -22,25 +24,37 @@ pub(super) fn missing_element(
     checked: &mut Vec<usize>,
     control: &Control,
 ) -> Result<Option<Dense>> {
-    const SHORT_ORBIT: usize = 32;
     const TINY_GROUP: usize = 16;
     let (level, below) = (&levels[0], &levels[1..]);
-    if level.is_explicit() || level.orbit().len() <= SHORT_ORBIT {
+    checked.resize(level.generators().len(), 0);
+    let unchecked: usize = checked.iter().map(|checked| level.orbit().len() - checked).sum();
+    if unchecked <= 3 * checked.len() + 8 {
         return by_schreier_generators(level, below, checked, control);
     }
-    if order_of(below).to_usize().is_some_and(|order| order <= TINY_GROUP) {
+    if !level.is_explicit() && order_of(below).to_usize().is_some_and(|order| order <= TINY_GROUP) {
         let elements = all_elements(level.degree(), below);
         let probes = probe_points(levels, &elements);
         if 4 * probes.len() < level.degree() {
             return on_probe_points(level, &elements, &probes, control);
         }
     }
-    let mut suborbits = Partition::orbits(level.degree(), below.iter().flat_map(Level::generators)).classes();
+    let mut suborbits = Partition::orbits(level.degree(), generators_of(below)).classes();
     suborbits.retain(|suborbit| level.reaches(suborbit[0]) && suborbit[0] != level.base());
-    if 8 * suborbits.len() > level.orbit().len() {
+    if suborbits.iter().map(|points| Suborbit::cost(points, below).0).sum::<usize>() + checked.len()
+        > unchecked
+    {
         return by_schreier_generators(level, below, checked, control);
     }
-    by_suborbits(level, below, suborbits, control)
+    let missing = by_suborbits(level, below, suborbits, control)?;
+    if missing.is_none() {
+        checked.fill(level.orbit().len());
+    }
+    Ok(missing)
+}
+
+/// While a chain is being built, a level's own generators generate its whole group.
+fn generators_of(levels: &[Level]) -> impl Iterator<Item = &Dense> + Clone {
+    levels.iter().take(1).flat_map(Level::generators)
 }
 
 fn schreier_generator(level: &Level, point: usize, generator: &Dense, out: &mut Dense, spare: &mut Dense) {
@@ -52,11 +66,10 @@ fn schreier_generator(level: &Level, point: usize, generator: &Dense, out: &mut 
 fn by_schreier_generators(
     level: &Level,
     below: &[Level],
-    checked: &mut Vec<usize>,
+    checked: &mut [usize],
     control: &Control,
 ) -> Result<Option<Dense>> {
     let (mut element, mut spare) = (Dense::identity(level.degree()), Dense::identity(level.degree()));
-    checked.resize(level.generators().len(), 0);
     for (generator, checked) in level.generators().zip(checked) {
         while let Some(&point) = level.orbit().get(*checked) {
             if *checked % 16 == 0 {
@@ -128,24 +141,63 @@ fn on_probe_points(
 }
 
 /// An orbit of H inside the orbit of K.
-struct Suborbit {
-    leader: usize,
+struct Suborbit<'a> {
+    /// H's transversal on it, from its leader.
+    level: Cow<'a, Level>,
     /// Takes α to the leader.
     entry: Dense,
-    /// H, with the leader first in its base.
-    chain: Chain,
+    /// Generators of the leader's stabilizer in H.
+    stabilizer: Vec<Dense>,
 }
 
-impl Suborbit {
-    fn stabilizer(&self) -> impl Iterator<Item = &Dense> {
-        self.chain.generators_from(self.chain.depth_past(&[self.leader]))
+/// Where a suborbit's stabilizer comes from.
+enum Source {
+    NextLevel,
+    SchreierGenerators,
+    NewChain,
+}
+
+impl<'a> Suborbit<'a> {
+    /// The cheapest source, and about how many sifts it leads to.
+    fn cost(points: &[usize], below: &[Level]) -> (usize, Source) {
+        let generators = generators_of(below).count();
+        let orbits: usize =
+            below.iter().map(|level| if level.is_explicit() { level.orbit().len() } else { 8 }).sum();
+        let (by_schreier, by_chain) =
+            (points.len() * generators + 4, 3 * orbits / below.len().max(1) + 6 * below.len());
+        match below.first() {
+            Some(next) if next.reaches(points[0]) => (generators + 4, Source::NextLevel),
+            _ if points.len() == 1 || by_schreier < by_chain => (by_schreier, Source::SchreierGenerators),
+            _ => (by_chain, Source::NewChain),
+        }
+    }
+
+    fn new(above: &Level, below: &'a [Level], points: &[usize], control: &Control) -> Result<Suborbit<'a>> {
+        let (level, stabilizer) = match Suborbit::cost(points, below).1 {
+            Source::NextLevel => (Cow::Borrowed(&below[0]), generators_of(&below[1..]).cloned().collect()),
+            Source::SchreierGenerators => {
+                let mut level = Level::new(above.degree(), points[0]);
+                level.add_generators(generators_of(below).cloned());
+                let mut spare = Dense::identity(above.degree());
+                let all = points.iter().cartesian_product(generators_of(below)).map(|(&point, generator)| {
+                    let mut element = generator.clone();
+                    schreier_generator(&level, point, generator, &mut element, &mut spare);
+                    element
+                });
+                let stabilizer = all.filter(|element| !element.is_identity()).collect();
+                (Cow::Owned(level), stabilizer)
+            }
+            Source::NewChain => {
+                let mut chain = rebased(above.degree(), below, &points[..1], control)?;
+                let stabilizer = chain.generators_from(1).cloned().collect();
+                (Cow::Owned(chain.levels.swap_remove(0)), stabilizer)
+            }
+        };
+        Ok(Suborbit { entry: above.representative(level.base()), level, stabilizer })
     }
 
     fn representative(&self, point: usize) -> Dense {
-        match self.chain.levels().first() {
-            Some(level) if point != self.leader => self.entry.then(&level.representative(point)),
-            _ => self.entry.clone(),
-        }
+        self.entry.then(&self.level.representative(point))
     }
 }
 
@@ -167,11 +219,11 @@ fn by_suborbits(
     let mut suborbits = Vec::new();
     for points in &point_sets {
         points.iter().for_each(|&point| suborbit_of[point] = suborbits.len());
-        let leader = points[0];
-        let chain = rebased(degree, below, &[leader], control)?;
-        let suborbit = Suborbit { leader, entry: level.representative(leader), chain };
+        let suborbit = Suborbit::new(level, below, points, control)?;
         let back = suborbit.entry.inverse();
-        if let Some(found) = suborbit.stabilizer().find_map(|h| outside(suborbit.entry.then(h).then(&back))) {
+        if let Some(found) =
+            suborbit.stabilizer.iter().find_map(|h| outside(suborbit.entry.then(h).then(&back)))
+        {
             return Ok(Some(found));
         }
         suborbits.push(suborbit);
@@ -182,14 +234,14 @@ fn by_suborbits(
     };
     let misfit =
         |element: Dense| outside(element.then(&representative(element.image(level.base())).inverse()));
-    let mut joined = Partition::orbits(degree, below.iter().flat_map(Level::generators));
+    let mut joined = Partition::orbits(degree, generators_of(below));
     for suborbit in &suborbits {
-        if joined.leader(suborbit.leader) == joined.leader(level.base()) {
+        if joined.leader(suborbit.level.base()) == joined.leader(level.base()) {
             continue;
         }
         let back = suborbit.entry.inverse();
         joined.absorb(&back);
-        let leaders = Partition::orbits(degree, suborbit.stabilizer()).leaders();
+        let leaders = Partition::orbits(degree, &suborbit.stabilizer).leaders();
         for &point in level.orbit().iter().filter(|&&point| leaders[point] as usize == point) {
             control.check()?;
             if let Some(found) = misfit(representative(point).then(&back)) {

@@ -12,6 +12,7 @@ macro_rules! file {
 }
 
 static FILES: &[LibraryFile] = &[
+    file!("groups.plg", "Groups", evaluates_inputs: true),
     file!("corner_twisty.plg", "The corner-twisting cube", evaluates_inputs: true),
     file!("lights.plg", "Lights Out", evaluates_inputs: true),
     file!("cube2.plg", "The 2x2x2 cube", evaluates_inputs: true),

@@ -24,7 +24,7 @@ pub(crate) enum Body {
     /// May succeed many times.
     Search(fn(&mut Engine, &[Term]) -> Res<Box<dyn Retry>>),
     /// Compiled in place; it cannot be redefined.
-    Control,
+    Inline,
 }
 
 impl Builtin {

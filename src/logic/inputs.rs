@@ -48,9 +48,15 @@ impl Engine {
         self.evaluate(term)?.natural()
     }
 
+    /// A list as it is, since the names in it may be points; and the value of anything else.
+    pub(crate) fn list_or_value(&mut self, term: &Term) -> Res<Term> {
+        let term = term.walk();
+        if term.is_list_cell() { Ok(term) } else { self.evaluate(&term) }
+    }
+
     /// The items of a list, or of an expression that gives one. The items are not evaluated.
     pub(crate) fn list(&mut self, term: &Term) -> Res<Vec<Term>> {
-        if term.walk().is_list_cell() { term.items() } else { self.evaluate(term)?.items() }
+        self.list_or_value(term)?.items()
     }
 
     /// Where a point is expected, a name is always a point.
@@ -75,8 +81,7 @@ impl Engine {
 
     /// A permutation; a flat list is one cycle, and any other list is a product, left first.
     pub(crate) fn perm(&mut self, term: &Term) -> Res<Rc<Perm>> {
-        let term = term.walk();
-        match if term.is_list_cell() { term } else { self.evaluate(&term)? } {
+        match self.list_or_value(term)? {
             Term::Perm(perm) => Ok(perm),
             list if list.is_list_cell() => {
                 let items = list.items()?;

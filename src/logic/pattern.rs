@@ -58,7 +58,13 @@ impl Pattern {
 
     /// Unifies with a term. The cases of a typical clause head come first, and take no further call.
     #[inline(always)]
-    pub fn unify(&self, term: Term, slots: &mut [Term], bindings: &mut Bindings, control: &Control) -> Result<bool> {
+    pub fn unify(
+        &self,
+        term: Term,
+        slots: &mut [Term],
+        bindings: &mut Bindings,
+        control: &Control,
+    ) -> Result<bool> {
         // A bound variable is skipped, or a loop that passes one along would lengthen a chain of them.
         let term = term.walked();
         if let Pattern::First(slot) = self {
@@ -80,7 +86,10 @@ impl Pattern {
                 Ok(true)
             }
             (Pattern::Compound(name, patterns, _), Term::Var(var)) if let [first, second] = &patterns[..] => {
-                bindings.bind(var, Term::pair(*name, first.build(slots, control)?, second.build(slots, control)?));
+                bindings.bind(
+                    var,
+                    Term::pair(*name, first.build(slots, control)?, second.build(slots, control)?),
+                );
                 Ok(true)
             }
             (_, term) => self.unify_otherwise(term, slots, bindings, control),
@@ -88,12 +97,24 @@ impl Pattern {
     }
 
     #[inline(never)]
-    fn unify_inside(&self, arg: &Term, slots: &mut [Term], bindings: &mut Bindings, control: &Control) -> Result<bool> {
+    fn unify_inside(
+        &self,
+        arg: &Term,
+        slots: &mut [Term],
+        bindings: &mut Bindings,
+        control: &Control,
+    ) -> Result<bool> {
         self.unify(arg.clone(), slots, bindings, control)
     }
 
     #[inline(never)]
-    fn unify_otherwise(&self, term: Term, slots: &mut [Term], bindings: &mut Bindings, control: &Control) -> Result<bool> {
+    fn unify_otherwise(
+        &self,
+        term: Term,
+        slots: &mut [Term],
+        bindings: &mut Bindings,
+        control: &Control,
+    ) -> Result<bool> {
         if matches!(self, Pattern::Compound(..)) && !matches!(term, Term::Var(_)) {
             return Ok(false);
         }

@@ -107,7 +107,7 @@ impl Entry {
     }
 
     pub fn is_control(&self) -> bool {
-        matches!(self.home, Home::Native(Body::Control))
+        matches!(self.home, Home::Native(Body::Inline))
     }
 
     /// Whether a call on `args` writes out a group or puzzle by its size, like `sym(4)`, or takes a comma
@@ -118,7 +118,9 @@ impl Entry {
             |arg: &Term| matches!(arg.walk(), Term::Int(_) | Term::Text(_)) || arg.walk().is_list_cell();
         let makes_algebra = result.is_perm() || result.is_group() || result.is_puzzle();
         self.evaluates_inputs
-            && ((makes_algebra && args.iter().all(is_literal))
+            && ((makes_algebra
+                && args.iter().all(is_literal)
+                && !inputs.iter().any(|input| input.is_group() || (input.is_perm() && result.is_perm())))
                 || inputs.iter().zip(args).any(|(input, arg)| input.is_perm() && is_comma_cycle(arg)))
     }
 

@@ -149,7 +149,11 @@ impl Term {
     #[inline(always)]
     pub fn pair(name: Symbol, first: Term, second: Term) -> Term {
         let is_plain = first.is_plain() && second.is_plain();
-        Term::Compound(Rc::new(Compound { name, args: Arguments::Two(std::mem::ManuallyDrop::new([first, second])), is_plain }))
+        Term::Compound(Rc::new(Compound {
+            name,
+            args: Arguments::Two(std::mem::ManuallyDrop::new([first, second])),
+            is_plain,
+        }))
     }
 
     pub fn list<T: Into<Term>>(items: impl IntoIterator<Item = T>) -> Term {

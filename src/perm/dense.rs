@@ -161,12 +161,59 @@ impl Dense {
         cycles_of(self.degree(), |point| self.image(point))
     }
 
+    /// Calls `visit` with the least point and the length of each cycle, fixed points included.
+    pub fn each_cycle(&self, mut visit: impl FnMut(usize, usize)) {
+        let mut seen = vec![false; self.degree()];
+        with_images!(&self.images, images => for start in 0..seen.len() {
+            let (mut point, mut length) = (start, 0);
+            while !std::mem::replace(&mut seen[point], true) {
+                (point, length) = (images[point] as usize, length + 1);
+            }
+            if length > 0 {
+                visit(start, length);
+            }
+        });
+    }
+
+    /// The lengths of its cycles of two or more points, longest first.
+    pub fn cycle_type(&self) -> Vec<usize> {
+        let mut lengths = Vec::new();
+        self.each_cycle(|_, length| lengths.extend((length > 1).then_some(length)));
+        lengths.sort_unstable_by(|a, b| b.cmp(a));
+        lengths
+    }
+
+    pub fn pow(&self, exponent: &BigUint) -> Dense {
+        let mut power = self.clone();
+        for cycle in self.cycles() {
+            let shift = usize::try_from(exponent % cycle.len()).expect("a remainder is below the length");
+            cycle
+                .iter()
+                .zip(cycle.iter().cycle().skip(shift))
+                .for_each(|(&point, &image)| power.set(point, image));
+        }
+        power
+    }
+
+    /// This permutation with every point relabelled by `by`.
+    pub fn conjugate(&self, by: &Dense) -> Dense {
+        by.inverse().then(self).then(by)
+    }
+
+    pub fn commutator(&self, other: &Dense) -> Dense {
+        other.then(self).inverse().then(self).then(other)
+    }
+
+    pub fn commutes_with(&self, other: &Dense) -> bool {
+        self.then(other) == other.then(self)
+    }
+
     pub fn order(&self) -> BigUint {
-        lcm_of(self.cycles().iter().map(Vec::len))
+        lcm_of(self.cycle_type())
     }
 
     pub fn is_even(&self) -> bool {
-        self.cycles().iter().filter(|cycle| cycle.len().is_multiple_of(2)).count().is_multiple_of(2)
+        self.cycle_type().iter().filter(|length| length.is_multiple_of(2)).count().is_multiple_of(2)
     }
 
     /// `values` after each has travelled with its point.

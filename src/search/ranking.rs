@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::control::Control;
 use crate::error::Result;
-use crate::group::Chain;
+use crate::group::{Chain, fill_products};
 use crate::perm::Dense;
 
 /// Where a move takes a row, and the element of K that it multiplies the columns by.
@@ -103,31 +103,14 @@ impl Ranking {
         element
     }
 
-    /// Fills the table of K from its generators' columns, since `k * (c * g)` is `(k * c) * g`.
     fn tabulate_subgroup(&mut self, degree: usize) {
         let size = self.shape.columns;
         let elements: Vec<Dense> = (0..size).map(|column| self.element(0, column, degree)).collect();
         let times =
             |by: &Dense| elements.iter().map(|element| self.rank(&element.then(by)).1 as u16).collect();
         let generators: Vec<Vec<u16>> = self.chain.generators_from(self.shape.depth).map(times).collect();
-        let mut products = vec![0; size * size];
-        products[..size].iter_mut().enumerate().for_each(|(column, product)| *product = column as u16);
-        let mut is_filled = vec![false; size];
-        is_filled[0] = true;
-        let mut pending = vec![0];
-        while let Some(factor) = pending.pop() {
-            for generator in &generators {
-                let next = generator[factor] as usize;
-                if !std::mem::replace(&mut is_filled[next], true) {
-                    let ranges = [factor * size..(factor + 1) * size, next * size..(next + 1) * size];
-                    let [known, new] = products.get_disjoint_mut(ranges).expect("the factors differ");
-                    crate::perm::kernel::gather_scalar(known, generator, new);
-                    pending.push(next);
-                }
-            }
-        }
         self.inverses = elements.iter().map(|element| self.rank(&element.inverse()).1 as u16).collect();
-        self.products = products;
+        self.products = fill_products(size, &generators);
     }
 
     fn tabulate_steps(&self, degree: usize, moves: &[Dense], control: &Control) -> Result<Vec<Step>> {

@@ -23,7 +23,7 @@ impl Engine {
             };
             if let Some(first @ Term::Var(_)) = self.stacks.args.first_mut() {
                 let walked = first.take().walked();
- first.overwrite(walked);
+                first.overwrite(walked);
             }
             let Some((clause, cursor)) = clauses.open(self.stacks.args.first().and_then(Key::of)) else {
                 return Ok(None);
@@ -135,7 +135,7 @@ impl Engine {
                 self.push_choice(Alternative::Builtin(Some(answers)), after);
                 return self.retry_builtin(after);
             }
-            Body::Control => return self.call_term(Term::apply(entry.signature.name, args), after),
+            Body::Inline => return self.call_term(Term::apply(entry.signature.name, args), after),
         };
         Ok(holds.then_some(after))
     }

@@ -80,7 +80,7 @@ impl Stacks {
             after.frame.wrapping_add(1).max(self.choices.last().map_or(0, |choice| choice.frames)) as usize;
         if let Some(first_freed) = self.frames.get(kept) {
             while self.slots.len() > first_freed.first_slot as usize {
-                self.slots.pop().map_or((), Term::discard);
+                self.slots.pop().into_iter().for_each(Term::discard);
             }
             self.frames.truncate(kept);
         }
