@@ -198,16 +198,16 @@ pub(super) static ALL: &[Builtin] = &[
         Test(|engine, args| written(engine, args, STRING)),
     ),
     Builtin::new(
-        "char_type(+Char, ?Type)",
+        "char_type(?Char, ?Type)",
         "A character's class: `alpha`, `alnum`, `digit`, `digit(W)`, `space`, `white`, `punct`, `csym`, `csymf`, `upper`, `lower`, `upper(L)`, `lower(U)`, `to_lower(L)` or `to_upper(U)`.",
         ["char_type('7', digit(W))", "W = 7"],
-        Search(|_, args| each(&args[1], classes(char_of(&args[0])?, character))),
+        Search(|_, args| classify(args, character)),
     ),
     Builtin::new(
-        "code_type(+Code, ?Type)",
+        "code_type(?Code, ?Type)",
         "The same for a code.",
         ["code_type(0'a, lower)", "true"],
-        Search(|_, args| each(&args[1], classes(char_of(&args[0])?, code))),
+        Search(|_, args| classify(args, code)),
     ),
 ];
 
@@ -329,6 +329,16 @@ fn written(engine: &mut Engine, args: &[Term], make: Maker) -> Res<bool> {
     engine.unify(&args[0], &term)
 }
 
+/// With no character given, it tries each of the first 256.
+fn classify(args: &[Term], make: fn(char) -> Term) -> Res<Box<dyn Retry>> {
+    if !args[0].is_unbound() {
+        return each(&args[1], classes(char_of(&args[0])?, make));
+    }
+    let pairs = ('\0'..='\u{ff}')
+        .flat_map(move |c| classes(c, make).into_iter().map(move |class| Term::list([make(c), class])));
+    each(&Term::list(args.to_vec()), pairs)
+}
+
 fn classes(c: char, make: fn(char) -> Term) -> Vec<Term> {
     let (lower, upper) = (c.to_lowercase().next().unwrap_or(c), c.to_uppercase().next().unwrap_or(c));
     let plain = [
@@ -347,8 +357,9 @@ fn classes(c: char, make: fn(char) -> Term) -> Vec<Term> {
         ("digit", c.to_digit(10).map(|weight| Term::Int(weight.into()))),
         ("upper", c.is_uppercase().then(|| make(lower))),
         ("lower", c.is_lowercase().then(|| make(upper))),
-        ("to_lower", Some(make(lower))),
-        ("to_upper", Some(make(upper))),
+        // As in SWI-Prolog 9, these name the character that turns into this one.
+        ("to_lower", Some(make(upper))),
+        ("to_upper", Some(make(lower))),
     ];
     let plain = plain.into_iter().filter(|class| class.1).map(|class| Term::atom(class.0));
     plain

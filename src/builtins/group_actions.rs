@@ -146,7 +146,11 @@ pub(super) static ALL: &[Builtin] = &[
             };
             let sum =
                 joined(names::PLUS, group.dense().cycle_types(&engine.control)?.into_iter().map(monomial));
-            Ok(Term::pair(names::SLASH, sum, group.order(&engine.control)?.into()))
+            Ok(if group.dense().is_trivial() {
+                sum
+            } else {
+                Term::pair(names::SLASH, sum, group.order(&engine.control)?.into())
+            })
         }),
     ),
 ];

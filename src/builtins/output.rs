@@ -4,6 +4,9 @@ use super::atoms::{char_of, text_of};
 use super::format::format;
 use super::prelude::*;
 use crate::logic::print::{self, Style};
+use crate::logic::walk;
+use crate::symbol::names;
+use crate::syntax::operators::ARGUMENT;
 
 pub(super) static ALL: &[Builtin] = &[
     Builtin::new(
@@ -29,6 +32,27 @@ pub(super) static ALL: &[Builtin] = &[
         "The same.",
         ["print(\"R\")", "\"R\"\ntrue"],
         Test(|e, args| write(e, &args[0], Style::Quoted, "")),
+    ),
+    Builtin::new(
+        "portray_clause(@Clause)",
+        "Prints a clause as source, with a goal on each line.",
+        ["portray_clause((p(X) :- q(X, _), r))", "p(A) :-\n    q(A, B),\n    r.\ntrue"],
+        Test(portray_clause),
+    ),
+    Builtin::internal(
+        "$seconds(-Seconds)",
+        Function(|_, _| {
+            static START: std::sync::LazyLock<std::time::Instant> =
+                std::sync::LazyLock::new(std::time::Instant::now);
+            Ok(Term::float(START.elapsed().as_secs_f64()))
+        }),
+    ),
+    Builtin::internal(
+        "$note(+Text)",
+        Test(|engine, args| {
+            engine.tell([&crate::error::Note::new(text_of(&args[0])?)]);
+            Ok(true)
+        }),
     ),
     Builtin::new("nl", "Ends the line.", ["write(a), nl", "a\ntrue"], Test(|engine, _| engine.print("\n"))),
     Builtin::new(
@@ -83,4 +107,33 @@ fn write(engine: &mut Engine, term: &Term, style: Style, end: &str) -> Res<bool>
 fn print_format(engine: &mut Engine, template: &Term, arguments: &Term) -> Res<bool> {
     let text = format(engine, &text_of(template)?, arguments, engine.column)?;
     engine.print(&text)
+}
+
+fn portray_clause(engine: &mut Engine, args: &[Term]) -> Res<bool> {
+    let (head, body) = args[0].clause_parts();
+    let name = |index: usize| {
+        format!(
+            "{}{}",
+            char::from(b'A' + (index % 26) as u8),
+            if index < 26 { String::new() } else { (index / 26).to_string() }
+        )
+    };
+    let variables = walk::variables(&args[0], &engine.control)?.into_iter().enumerate();
+    let mut names = variables
+        .filter_map(
+            |(index, variable)| {
+                if let Term::Var(var) = variable { Some((var.id, name(index))) } else { None }
+            },
+        )
+        .collect();
+    let mut shown = |term: &Term| print::named(term, Style::Answer, ARGUMENT, &mut names, &engine.control);
+    let mut text = shown(&head)?;
+    if body.operands::<0>(names::TRUE).is_none() {
+        let goals = walk::chain(&body, names::COMMA, &engine.control)?
+            .iter()
+            .map(shown)
+            .collect::<Result<Vec<_>>>()?;
+        text = format!("{text} :-\n    {}", goals.join(",\n    "));
+    }
+    engine.print(&(text + ".\n"))
 }

@@ -203,8 +203,8 @@ pub(super) fn perm_or_group(
     engine: &mut Engine,
     term: &Term,
 ) -> Res<Result<std::rc::Rc<Perm>, crate::group::Group>> {
-    match engine.list_or_value(term)? {
-        group @ (Term::Group(_) | Term::Puzzle(_)) => Ok(Err(engine.group(&group)?)),
+    match if term.is_unbound() { term.clone() } else { engine.list_or_value(term)? } {
+        group @ (Term::Group(_) | Term::Puzzle(_) | Term::Var(_)) => Ok(Err(engine.group(&group)?)),
         perm => Ok(Ok(engine.perm(&perm)?)),
     }
 }

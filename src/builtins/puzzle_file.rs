@@ -111,6 +111,12 @@ fn blueprint(engine: &mut Engine) -> Res<Blueprint> {
     let named = |engine: &mut Engine, [name, perm]: [Term; 2]| {
         Ok((text_of(&name)?, Rc::unwrap_or_clone(engine.perm(&perm)?)))
     };
+    let named = |engine: &mut Engine, parts: [Term; 2]| match parts[0] {
+        Term::Var(_) => {
+            Err(Fault::unbound().with_help("a name that starts with a capital needs single quotes, like 'R'"))
+        }
+        _ => named(engine, parts),
+    };
     let colour = |engine: &mut Engine, [point, colour]: [Term; 2]| match colour {
         Term::Var(_) => Err(Fault::unbound()),
         _ => Ok((

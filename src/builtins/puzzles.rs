@@ -140,7 +140,11 @@ pub(super) static ALL: &[Builtin] = &[
         Function(|engine, args| {
             let puzzle = engine.puzzle(&args[0])?;
             let moves = word(engine, &puzzle, &args[1])?;
-            Ok(Term::text(puzzle.spell(&puzzle.simplify(moves, &engine.control)?)))
+            Ok(Term::text(
+                puzzle.spell(
+                    &puzzle.one_token_a_move(&puzzle.simplify(moves, &engine.control)?, engine.metric()),
+                ),
+            ))
         }),
     ),
     Builtin::new(
@@ -223,7 +227,9 @@ pub(super) fn state(engine: &mut Engine, args: &[Term]) -> Res<State> {
         _ if items.iter().any(is_cubie) || (!items.is_empty() && puzzle.board().is_some()) => {
             puzzle.state(&print::text(&value, Style::Plain, &engine.control)?, ReadAs::State)?
         }
-        _ => puzzle.permuted(&*engine.perm(&value)?)?,
+        _ => puzzle
+            .permuted(&*engine.perm(&value)?)
+            .map_err(|error| error.with_help("a move sequence goes in double quotes, like \"R U\""))?,
     };
     engine.tell(state.notes());
     Ok(state)

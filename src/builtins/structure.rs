@@ -96,17 +96,7 @@ pub(super) static ALL: &[Builtin] = &[
         "element_orders(+Group, -Orders)",
         "The orders that elements have.",
         ["element_orders(S5)", "[1, 2, 3, 4, 5, 6]"],
-        Function(|engine, args| {
-            let group = engine.group(&args[0])?;
-            Ok(Term::list(
-                group
-                    .dense()
-                    .classes(&engine.control)?
-                    .iter()
-                    .map(|class| class.representative.order())
-                    .dedup(),
-            ))
-        }),
+        Function(|engine, args| Ok(engine.group(&args[0])?.dense().element_orders(&engine.control)?.into())),
     ),
     Builtin::new(
         "is_abelian(+Group)",

@@ -155,7 +155,7 @@ pub(super) static ALL: &[Builtin] = &[
     Builtin::new(
         "normal_subgroups(+Group, -All)",
         "Every normal subgroup, smallest first.",
-        ["maplist(order, normal_subgroups(S4))", "[1, 4, 12, 24]"],
+        ["maplist(order, normal_subgroups(S4), Orders)", "Orders = [1, 4, 12, 24]"],
         Function(|engine, args| {
             groups_by(engine, &args[0], |group, control| group.normal_subgroups(usize::MAX, control))
         }),
@@ -163,13 +163,13 @@ pub(super) static ALL: &[Builtin] = &[
     Builtin::new(
         "derived_series(+Group, -Series)",
         "The group and each derived subgroup in turn, until they stop shrinking.",
-        ["maplist(order, derived_series(S4))", "[24, 12, 4, 1]"],
+        ["maplist(order, derived_series(S4), Orders)", "Orders = [24, 12, 4, 1]"],
         Function(|engine, args| groups_by(engine, &args[0], DenseGroup::derived_series)),
     ),
     Builtin::new(
         "lower_central_series(+Group, -Series)",
         "The group and the commutators of each term with it, until they stop shrinking.",
-        ["maplist(order, lower_central_series(D4))", "[8, 2, 1]"],
+        ["maplist(order, lower_central_series(D4), Orders)", "Orders = [8, 2, 1]"],
         Function(|engine, args| groups_by(engine, &args[0], DenseGroup::lower_central_series)),
     ),
     Builtin::new(

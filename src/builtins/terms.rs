@@ -172,12 +172,9 @@ pub(super) static ALL: &[Builtin] = &[
                 return Err(Fault::expected("compound", &args[1]));
             };
             if args[0].is_unbound() {
-                let numbered = compound
-                    .args
-                    .to_vec()
-                    .into_iter()
-                    .zip(1usize..)
-                    .map(|(arg, n)| Term::list([n.into(), arg]));
+                let compound = compound.clone();
+                let numbered = (1..=compound.args.len())
+                    .map(move |n| Term::list([n.into(), compound.args[n - 1].clone()]));
                 return each(&Term::list([args[0].clone(), args[2].clone()]), numbered);
             }
             let index = usize::try_from(args[0].small_integer()?).ok().and_then(|n| n.checked_sub(1));

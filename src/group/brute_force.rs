@@ -170,6 +170,10 @@ fn series_classes_and_sylow_subgroups() {
             assert_eq!(group.is_nilpotent(control).unwrap(), ends_trivial(&|term| commutators(term, all)));
         }
         assert_eq!(group.is_cyclic(control).unwrap(), all.iter().any(|g| g.order() == all.len().into()));
+        assert_eq!(
+            group.element_orders(control).unwrap(),
+            all.iter().map(Dense::order).sorted().dedup().collect_vec()
+        );
         let class_of = |g: &Dense| all.iter().map(|by| g.conjugate(by)).collect::<Set>();
         let by_formula =
             group.giant(control).unwrap().map(|giant| classes::by_cycle_type(giant, degree, control));
@@ -238,7 +242,7 @@ fn actions_blocks_and_colourings() {
             |set: &[usize], by: &Dense| set.iter().map(|&point| by.image(point)).sorted().collect_vec();
         let is_transitive_on = |k: usize| {
             all.iter().map(|g| points[..k].iter().map(|&p| g.image(p)).collect_vec()).unique().count()
-                == (0..k).map(|i| points.len() - i).product()
+                == (0..k).map(|i| points.len() - i).product::<usize>()
         };
         assert_eq!(
             group.transitivity(control).unwrap(),

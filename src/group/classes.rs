@@ -13,7 +13,7 @@ use super::orbits::Partition;
 use super::{DenseGroup, Elements};
 use crate::control::{Control, seeded};
 use crate::error::Result;
-use crate::number::{factorial, partition_count, partitions};
+use crate::number::{factorial, is_prime, partition_count, partitions};
 use crate::perm::Dense;
 
 pub(crate) struct Class {
@@ -24,8 +24,12 @@ pub(crate) struct Class {
 pub(super) fn find(group: &DenseGroup, control: &Control) -> Result<Vec<Class>> {
     const MOST_LISTED: usize = 6000;
     let order = group.order(control)?;
+    // At high degree each search is slow, and listing pays for longer.
+    let listable = (40 * group.degree()).min((256 << 20) / Dense::bytes_at(group.degree()));
     let mut classes = match group.giant(control)? {
-        _ if order.to_usize().is_some_and(|order| order <= MOST_LISTED) => by_listing(group, control)?,
+        _ if order.to_usize().is_some_and(|order| order <= MOST_LISTED.max(listable)) => {
+            by_listing(group, control)?
+        }
         Some(giant) => by_cycle_type(giant, group.degree(), control)?,
         None if group.is_abelian() => {
             control.reserve_list(&order, 4 * Dense::bytes_at(group.degree()), "classes")?;
@@ -110,6 +114,9 @@ pub(super) fn by_walking(group: &DenseGroup, control: &Control) -> Result<Vec<Cl
     let (mut classes, mut covered) = (Vec::new(), BigUint::ZERO);
     let mut element = Dense::identity(group.degree());
     while covered < order {
+        if control.spare_memory() < control.memory_limit() / 8 {
+            return Err(control.out_of_memory(&format!("a search for more than {} classes", classes.len())));
+        }
         control.check()?;
         let mut shape = Vec::new();
         element.each_cycle(|start, length| shape.push((orbits[start], length)));
@@ -140,4 +147,33 @@ pub(super) fn by_walking(group: &DenseGroup, control: &Control) -> Result<Vec<Cl
         element = alike[index].centralizer.random_element(&mut random, control)?;
     }
     Ok(classes)
+}
+
+impl DenseGroup {
+    /// The orders that elements have, sorted. In a giant those are the numbers whose prime powers fit side by
+    /// side as cycles, with one more swap for an even order in the alternating group.
+    pub fn element_orders(&self, control: &Control) -> Result<Vec<BigUint>> {
+        let Some(giant) = self.giant(control)? else {
+            return Ok(self
+                .classes(control)?
+                .iter()
+                .map(|class| class.representative.order())
+                .dedup()
+                .collect());
+        };
+        let mut orders = vec![(BigUint::from(1u8), giant.points.len())];
+        for prime in (2..=giant.points.len()).filter(|&number| is_prime(number as u64)) {
+            control.reserve(orders.len() * 256, &format!("a list of more than {} orders", orders.len()))?;
+            let extra = if prime == 2 && giant.is_alternating { 2 } else { 0 };
+            for index in 0..orders.len() {
+                control.check_at(index)?;
+                let (order, room) = orders[index].clone();
+                let powers = std::iter::successors(Some(prime), |power| power.checked_mul(prime));
+                orders.extend(
+                    powers.map_while(|power| Some((&order * power, room.checked_sub(power + extra)?))),
+                );
+            }
+        }
+        Ok(orders.into_iter().map(|(order, _)| order).sorted().collect())
+    }
 }

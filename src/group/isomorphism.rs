@@ -102,6 +102,18 @@ impl DenseGroup {
                 return Ok(false);
             }
         }
+        let profile = |group: &DenseGroup| {
+            Ok::<_, crate::error::Error>(
+                group
+                    .classes(control)?
+                    .iter()
+                    .map(|class| (class.representative.order(), class.size.clone()))
+                    .collect_vec(),
+            )
+        };
+        if order <= (50 * LARGEST).into() && profile(self)? != profile(other)? {
+            return Ok(false);
+        }
         let (ours, theirs) = (
             Table::new(self, "the isomorphism test", control)?,
             Table::new(other, "the isomorphism test", control)?,

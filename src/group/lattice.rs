@@ -38,8 +38,10 @@ impl Found {
             (order(bits), bits.iter().map(|word| !word.reverse_bits()).collect_vec())
         });
         let group = |(bits, generators): (Vec<u64>, Vec<u16>)| {
+            // A later generator often makes an earlier one needless.
+            let needed = table.joined(&table.trivial(), generators.into_iter().rev()).generators;
             let generators =
-                generators.iter().map(|&generator| table.elements[generator as usize].clone()).collect();
+                needed.iter().map(|&generator| table.elements[generator as usize].clone()).collect();
             DenseGroup::of_order(table.elements[0].degree(), generators, order(&bits).into())
         };
         sorted.map(group).collect()
@@ -143,19 +145,17 @@ impl DenseGroup {
             _ if self.order(control)? <= MOST_TABULATED.into() => {
                 self.normal_subgroups_by_table(most, control)
             }
+            _ if self.is_simple(control)? => {
+                Ok(vec![DenseGroup::new(self.degree(), Vec::new()), self.clone()])
+            }
             _ => self.normal_subgroups_by_chains(most, control),
         }
     }
 
     fn normal_subgroups_by_table(&self, most: usize, control: &Control) -> Result<Vec<DenseGroup>> {
         let table = Table::new(self, "listing normal subgroups", control)?;
-        let join = |subgroup: &Subset, elements: &[u16]| {
-            elements.iter().fold(subgroup.clone(), |so_far, &element| {
-                if so_far.holds(element) { so_far } else { table.extended(&so_far, element) }
-            })
-        };
         let closure = |class: Vec<usize>| {
-            join(&table.trivial(), &class.into_iter().map(|element| element as u16).collect_vec())
+            table.joined(&table.trivial(), class.into_iter().map(|element| element as u16))
         };
         let closures =
             table.classes().into_iter().map(closure).unique_by(|closure| closure.bits.clone()).collect_vec();
@@ -167,7 +167,8 @@ impl DenseGroup {
                 .iter()
                 .filter(|closure| !closure.generators.iter().all(|&generator| normal.holds(generator)));
             pending.extend(
-                new.map(|closure| join(&normal, &closure.generators)).filter(|larger| found.add(larger)),
+                new.map(|closure| table.joined(&normal, closure.generators.iter().copied()))
+                    .filter(|larger| found.add(larger)),
             );
         }
         Ok(found.into_groups(&table))

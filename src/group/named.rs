@@ -17,7 +17,7 @@ pub(crate) enum Family {
 impl Family {
     /// The member of the family on `points`, which stand in the order of the cycle or polygon.
     pub fn on(self, points: &[Point]) -> Result<Group> {
-        let rotation = Perm::cycle(points)?;
+        let rotation = Perm::cycle(points).map_err(|_| Error::input("a point appears twice in the list"))?;
         let domain: Domain = points.iter().copied().collect();
         let size = points.len();
         let giant = |is_alternating| {

@@ -16,7 +16,7 @@ use crate::perm::Dense;
 
 /// The most pairs of points, or of an element and a point, that one round of painting may visit.
 const MOST_PAIRS: usize = 1 << 16;
-const MOST_IMAGES: usize = 1 << 14;
+const MOST_IMAGES: usize = 1 << 15;
 
 pub(crate) struct ConjugatesGroup {
     target_chain: Chain,

@@ -93,10 +93,40 @@ impl DenseGroup {
 
     /// The elements that relabel `other`, which need not be a subgroup, as itself.
     pub fn normalizer(&self, other: &DenseGroup, control: &Control) -> Result<DenseGroup> {
+        const MOST_POWERS: usize = 2000;
         if other.giant(control)?.is_some() {
             return self.colour_stabilizer(&marking(self.degree(), &other.support()), control);
         }
+        if let [generator] = other.generators()
+            && let Ok(order @ ..=MOST_POWERS) = usize::try_from(generator.order())
+        {
+            return self.cyclic_normalizer(generator, order, control);
+        }
         self.subgroup_where(&mut [ConjugatesGroup::boxed(other, other, control)?], control)
+    }
+
+    /// The centralizer, and an element for each power that `generator` is conjugate to.
+    fn cyclic_normalizer(&self, generator: &Dense, order: usize, control: &Control) -> Result<DenseGroup> {
+        let centralizer = self.centralizer(std::slice::from_ref(generator), control)?;
+        let mut generators = centralizer.generators().to_vec();
+        // The exponents reached form a group, and one that fails rules out its whole coset.
+        let (mut reached, mut is_settled) = (vec![1], vec![false; order]);
+        for exponent in (2..order).filter(|&exponent| num_integer::gcd(exponent, order) == 1) {
+            if is_settled[exponent] {
+                continue;
+            }
+            if let Some(conjugator) = self.conjugator(generator, &generator.pow(&exponent.into()), control)? {
+                generators.push(conjugator);
+                let powers = std::iter::successors(Some(exponent), |power| Some(power * exponent % order));
+                let new: Vec<usize> = powers
+                    .take_while(|power| !reached.contains(power))
+                    .flat_map(|power| reached.iter().map(move |known| known * power % order))
+                    .collect();
+                reached.extend(new);
+            }
+            reached.iter().for_each(|known| is_settled[known * exponent % order] = true);
+        }
+        Ok(DenseGroup::of_order(self.degree(), generators, centralizer.order(control)? * reached.len()))
     }
 
     /// An element that relabels the group `from` as `to`.

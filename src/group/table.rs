@@ -144,6 +144,13 @@ impl Table {
         larger
     }
 
+    /// The subgroup with those of `elements` that it lacks, in turn, as more generators.
+    pub fn joined(&self, subgroup: &Subset, elements: impl Iterator<Item = u16>) -> Subset {
+        elements.fold(subgroup.clone(), |so_far, element| {
+            if so_far.holds(element) { so_far } else { self.extended(&so_far, element) }
+        })
+    }
+
     pub fn conjugate_subgroup(&self, subgroup: &Subset, by: u16) -> Subset {
         let generators = subgroup.generators.iter().map(|&generator| self.conjugate(generator, by)).collect();
         let mut conjugate = Subset { generators, ..self.trivial() };

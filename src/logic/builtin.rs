@@ -22,7 +22,7 @@ pub(crate) enum Body {
     /// Computes its last argument from the others.
     Function(fn(&mut Engine, &[Term]) -> Res<Term>),
     /// May succeed many times.
-    Search(fn(&mut Engine, &[Term]) -> Res<Box<dyn Retry>>),
+    Search(fn(&mut Engine, &[Term]) -> Res<Retries>),
     /// Compiled in place; it cannot be redefined.
     Inline,
 }
@@ -42,6 +42,8 @@ impl Builtin {
         Builtin::new(signature, "", ["", ""], body)
     }
 }
+
+type Retries = Box<dyn Retry>;
 
 /// The answers of a call, given one at a time.
 pub(crate) trait Retry {

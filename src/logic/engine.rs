@@ -79,6 +79,7 @@ pub(crate) struct Engine {
     pub random: Random,
     /// How many characters the current line of output has.
     pub column: usize,
+    pub(super) has_noted_comma_cycles: bool,
     /// The predicate that a rule typed at the prompt last defined.
     pub(super) last_typed: Option<(Symbol, usize)>,
 }
@@ -102,6 +103,7 @@ impl Engine {
             order: None,
             metric: None,
             column: 0,
+            has_noted_comma_cycles: false,
             last_typed: None,
         }
     }

@@ -3,11 +3,20 @@
 use super::database::Meaning;
 use super::evaluate::is_product_or_power;
 use super::{Engine, Res, Term, walk};
-use crate::error::Error;
+use crate::error::{Error, Note};
 use crate::symbol::names;
 
 fn is_algebra(value: &Term) -> bool {
     matches!(value, Term::Perm(_) | Term::Group(_) | Term::Puzzle(_))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Evidence {
+    None,
+    /// A call like `alt([a, b])`, which is just as likely to be data.
+    Constructor,
+    CommaCycle,
+    Value,
 }
 
 impl Engine {
@@ -25,25 +34,80 @@ impl Engine {
         points.len() > 1 && points.iter().all(|point| point.point().is_some())
     }
 
-    /// Whether a permutation, group or puzzle is written, named or bound in the term.
-    pub(super) fn holds_algebra(&self, term: &Term) -> Res<bool> {
-        let mut found = false;
+    /// The strongest sign that a permutation, group or puzzle is written, named or bound in the term.
+    fn evidence(&self, term: &Term) -> Res<Evidence> {
+        let mut found = Evidence::None;
         walk::each_subterm(term, &self.control, |part| {
-            found |= match part.functor() {
-                Some((name, [])) => {
-                    self.definition(name).map_or_else(|| self.named_builtin(name).is_some(), is_algebra)
+            let has_comma_cycle = |args: &[Term]| args.iter().any(|arg| self.is_comma_cycle(arg));
+            found = found.max(match part.functor() {
+                None if is_algebra(part) => Evidence::Value,
+                Some((name, []))
+                    if self
+                        .definition(name)
+                        .map_or_else(|| self.named_builtin(name).is_some(), is_algebra) =>
+                {
+                    Evidence::Value
                 }
-                Some((name, args)) if is_product_or_power(name, args.len()) => {
-                    args.iter().any(|arg| self.is_comma_cycle(arg))
+                Some((name, args)) if is_product_or_power(name, args.len()) && has_comma_cycle(args) => {
+                    Evidence::CommaCycle
                 }
-                Some((name, args)) => {
-                    matches!(self.function(name, args.len()), Meaning::Builtin(entry) if entry.is_written_algebra(args, |arg| self.is_comma_cycle(arg)))
+                Some((name, args)) if let Meaning::Builtin(entry) = self.function(name, args.len()) => {
+                    match entry.builds_algebra() {
+                        _ if entry.takes_perm() && has_comma_cycle(args) => Evidence::CommaCycle,
+                        true if args.iter().all(|arg| self.is_numeric(arg)) => Evidence::Value,
+                        true => Evidence::Constructor,
+                        false => Evidence::None,
+                    }
                 }
-                None => is_algebra(part),
-            };
-            !found
+                _ => Evidence::None,
+            });
+            found < Evidence::Value
         })?;
         Ok(found)
+    }
+
+    /// Whether the term is a string, or integers and lists of them, as in `sym(4)` or `from_images([2, 1])`.
+    fn is_numeric(&self, term: &Term) -> bool {
+        let mut is_numeric = !term.walk().is_nil();
+        let walked = walk::each_subterm(term, &self.control, |part| {
+            is_numeric &= part.is_list_cell() || matches!(part, Term::Int(_) | Term::Text(_));
+            is_numeric
+        });
+        walked.is_ok() && is_numeric
+    }
+
+    pub(super) fn holds_algebra(&self, term: &Term) -> Res<bool> {
+        Ok(self.evidence(term)? >= Evidence::CommaCycle)
+    }
+
+    /// The list that a call like `classes(S4)` gives, and any other term as it is. Such a call is never plain
+    /// Prolog, and `member(X, classes(S4))` would otherwise just fail.
+    pub(super) fn list_from_algebra(&mut self, term: &Term) -> Res<Term> {
+        let call = term.walk();
+        let is_product = call.functor().is_some_and(|(name, args)| is_product_or_power(name, args.len()));
+        if is_product || !self.is_computation(&call) || self.evidence(&call)? < Evidence::Value {
+            return Ok(call);
+        }
+        match self.evaluate(&call) {
+            Ok(value) if value.is_list_cell() => Ok(value),
+            // With unknowns in it, it is a pattern to be matched.
+            Err(fault) if walk::variables(&call, &self.control)?.is_empty() => Err(fault),
+            _ => Ok(call),
+        }
+    }
+
+    /// Whether to evaluate an equation. Plain Prolog can hold comma terms too, so reading one as a cycle gets
+    /// a note, once.
+    fn is_algebra_equation(&mut self, left: &Term, right: &Term, are_both_computed: bool) -> Res<bool> {
+        let evidence = self.evidence(left)?.max(self.evidence(right)?);
+        if evidence == Evidence::CommaCycle && !std::mem::replace(&mut self.has_noted_comma_cycles, true) {
+            self.tell([&Note::new("`=` read a comma term like (1,2) as a cycle; `unify_with_occurs_check` leaves terms as they are")]);
+        }
+        let same = evidence == Evidence::Constructor && walk::compare(left, right, &self.control)?.is_eq();
+        let is_ground =
+            |side: &Term| walk::variables(side, &self.control).is_ok_and(|unknowns| unknowns.is_empty());
+        let compares_constructors = || are_both_computed && is_ground(left) && is_ground(right) && !same;
+        Ok(evidence >= Evidence::CommaCycle || (evidence == Evidence::Constructor && compares_constructors()))
     }
 
     pub(crate) fn equate(&mut self, left: &Term, right: &Term) -> Res<bool> {
@@ -51,7 +115,7 @@ impl Engine {
         let computed = [self.is_computation(&left), self.is_computation(&right)];
         if computed != [false; 2]
             && !self.scope.is_library
-            && (self.holds_algebra(&left)? || self.holds_algebra(&right)?)
+            && self.is_algebra_equation(&left, &right, computed == [true; 2])?
         {
             for (side, is_computed) in [&mut left, &mut right].into_iter().zip(computed) {
                 if is_computed {

@@ -136,6 +136,9 @@ impl Engine {
                 match (values.iter().find(|value| !value.is_number()), &values[..]) {
                     (None, [x]) => arithmetic::unary(text, x),
                     (None, _) => arithmetic::binary(text, &values[0], &values[1]),
+                    (Some(group @ Term::Group(_)), _) => {
+                        Err(Fault::expected("number", group).with_help(super::inputs::COMBINING_GROUPS))
+                    }
                     (Some(other), _) if matches!(self.function(name, args.len()), Meaning::Unknown) => {
                         Err(Fault::expected("number", other))
                     }

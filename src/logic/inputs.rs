@@ -12,6 +12,9 @@ use crate::perm::{Perm, Point};
 use crate::puzzle::Puzzle;
 use crate::symbol::names;
 
+pub(super) const COMBINING_GROUPS: &str =
+    "groups combine through `direct_product`, `quotient`, `left_coset` and `right_coset`";
+
 impl Term {
     /// The items of a proper list.
     pub(crate) fn items(&self) -> Res<Vec<Term>> {
@@ -98,6 +101,9 @@ impl Engine {
             }
             text @ Term::Text(_) => Err(Fault::expected("permutation", &text)
                 .with_help("`moves(Puzzle, Word)` gives the permutation of a move sequence")),
+            group @ Term::Group(_) => Err(Fault::expected("permutation", &group).with_help(COMBINING_GROUPS)),
+            number @ Term::Int(10..) => Err(Fault::expected("permutation", &number)
+                .with_help("here a cycle needs spaces between its points, like (1 2 3)")),
             other => Err(Fault::expected("permutation", &other)),
         }
     }
@@ -108,7 +114,14 @@ impl Engine {
 
     /// A group; a puzzle stands for its group.
     pub(crate) fn group(&mut self, term: &Term) -> Res<Group> {
+        if term.is_unbound() {
+            let names = "S4, A5, C6 and D4 name groups where nothing else is expected; so do `quaternion`, `klein_four` and `mathieu(11)`";
+            return Err(Fault::unbound().with_help(names));
+        }
         match self.evaluate(term)? {
+            list if list.is_list_cell() => Err(Fault::expected("group", &list).with_help(
+                "`group(List)` is the group that a list generates, and `member` goes through one",
+            )),
             Term::Group(group) => Ok(Rc::unwrap_or_clone(group)),
             Term::Puzzle(puzzle) => Ok(puzzle.group(&self.control)?),
             other => Err(Fault::expected("group", &other)

@@ -78,8 +78,8 @@ impl Engine {
             }
             lowering.result.terms.push(term);
         }
-        if lowering.wants.is_compact && expression == Some(ast.root()) {
-            let text = crate::text::excerpt(ast.place.text());
+        if let Some(id) = expression.filter(|_| lowering.wants.is_compact) {
+            let text = crate::text::excerpt(ast.text_of(id));
             lowering.result.notes.push(Note::new(format!(
                 "{text} was read as cycles with one digit a point; for numbers, leave out the brackets"
             )));

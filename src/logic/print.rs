@@ -193,7 +193,7 @@ impl Printer<'_> {
                     printer.term(right, binding.right)
                 })
             }
-            [operand] if let Some(binding) = operators::prefix(name.as_str()) => {
+            [operand] if let Some(binding) = operators::prefix(name.as_str()).filter(|_| !name.is_word()) => {
                 self.bracketed(binding.priority > priority, |printer| {
                     printer.atom(name);
                     let start = printer.out.len();

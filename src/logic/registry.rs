@@ -110,18 +110,19 @@ impl Entry {
         matches!(self.home, Home::Native(Body::Inline))
     }
 
-    /// Whether a call on `args` writes out a group or puzzle by its size, like `sym(4)`, or takes a comma
-    /// cycle as a permutation. `sym(x)` and `order(pizza)` do neither.
-    pub fn is_written_algebra(&self, args: &[Term], is_comma_cycle: impl Fn(&Term) -> bool) -> bool {
+    /// Whether it makes a permutation, group or puzzle out of plain data, as `sym` and `from_images` do.
+    pub fn builds_algebra(&self) -> bool {
         let Some((result, inputs)) = self.signature.parameters.split_last() else { return false };
-        let is_literal =
-            |arg: &Term| matches!(arg.walk(), Term::Int(_) | Term::Text(_)) || arg.walk().is_list_cell();
-        let makes_algebra = result.is_perm() || result.is_group() || result.is_puzzle();
+        let takes_algebra = |input: &Parameter| {
+            input.is_group() || (input.is_perm() && result.is_perm()) || input.0 == "+Puzzle"
+        };
         self.evaluates_inputs
-            && ((makes_algebra
-                && args.iter().all(is_literal)
-                && !inputs.iter().any(|input| input.is_group() || (input.is_perm() && result.is_perm())))
-                || inputs.iter().zip(args).any(|(input, arg)| input.is_perm() && is_comma_cycle(arg)))
+            && (result.is_perm() || result.is_group() || result.is_puzzle())
+            && !inputs.iter().any(takes_algebra)
+    }
+
+    pub fn takes_perm(&self) -> bool {
+        self.signature.parameters.iter().any(|parameter| parameter.may_be_input() && parameter.is_perm())
     }
 
     /// Whether leaving out the last argument gives a value.

@@ -13,7 +13,7 @@ use super::{Engine, Fault, Res, Statement, Term};
 use crate::error::{Error, Note, Result, Source};
 use crate::perm::ProductOrder;
 use crate::symbol::{Symbol, names};
-use crate::syntax::{self, Ast, Ending, Outline};
+use crate::syntax::{self, Ast, Ending, Kind, NodeId, Outline};
 
 fn parse_all(source: &Arc<Source>) -> Vec<Result<Ast>> {
     let outline = Outline::of(&source.text, 0);
@@ -141,6 +141,10 @@ impl Engine {
         let replaces_builtin = registry.get(name, arity).is_some_and(|entry| !entry.is_control());
         let forgotten =
             |message: String| Note::warning(message, "to ask it, write `?-` before it", ast.place.clone());
+        let is_plain_name = |&arg: &NodeId| matches!(ast.kind(arg), Kind::Atom(name) if !self.definitions.contains_key(name) && self.named_builtin(*name).is_none());
+        let is_plainly_data =
+            matches!(ast.kind(ast.root()), Kind::Compound(_, args) if args.iter().all(is_plain_name));
+        let is_fact = is_fact && !is_plainly_data;
         let id = self.database.id(name, arity, false);
         let is_first = self.database.predicates[id].clauses.is_none();
         let note = match setting {

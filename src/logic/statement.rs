@@ -93,10 +93,11 @@ impl Engine {
             return ast.operands(goal, ":=").map_or(Form::Query(goal), Form::Definition);
         }
         let can_be_clause = |(name, arity): (Symbol, usize)| {
-            let is_operator = crate::syntax::operators::infix(name.as_str()).is_some()
-                && arity == 2
-                && name.as_str() != ":"
-                && name != names::MINUS;
+            let is_in_prefix_form =
+                ast.place.text().strip_prefix(name.as_str()).is_some_and(|rest| rest.starts_with('('));
+            let is_infix =
+                arity == 2 && !is_in_prefix_form && crate::syntax::operators::infix(name.as_str()).is_some();
+            let is_operator = is_infix && name != names::COLON && name != names::MINUS;
             let is_angle = ast.place.text().starts_with('<') && name == names::GROUP;
             !is_operator
                 && !is_angle
@@ -116,9 +117,16 @@ impl Engine {
     /// Whether a query asks for a value. As a goal, the exact arity wins.
     pub(super) fn is_expression_query(&self, ast: &Ast, id: NodeId) -> bool {
         let Some((name, arity)) = functor(ast, id) else {
-            return !matches!(ast.kind(id), Kind::Bracket(inside) if matches!(ast.kind(*inside), Kind::Atom(_)) && !self.is_expression_query(ast, *inside))
-                && !(notation::style(ast, id) == Some(notation::Style::Commas)
-                    && ast.text_of(id).contains(char::is_alphabetic));
+            // `(a, b)` is a conjunction, and `(a)` is whatever `a` is.
+            return match ast.kind(id) {
+                Kind::Bracket(inside) if matches!(ast.kind(*inside), Kind::Atom(_)) => {
+                    self.is_expression_query(ast, *inside)
+                }
+                _ => {
+                    notation::style(ast, id) != Some(notation::Style::Commas)
+                        || !ast.text_of(id).contains(char::is_alphabetic)
+                }
+            };
         };
         if arity == 0 && self.definitions.contains_key(&name) {
             return true;
@@ -205,13 +213,14 @@ impl Engine {
             };
         }
         let Lowered { terms, variables, spans, .. } = self.lower_query(ast, None)?;
-        if let Some([_, right]) =
-            ast.operands(id, "is").or(ast.operands(id, "=")).filter(|&[left, _]| terms[left].is_unbound())
-            && chosen_order.is_none()
-            && is_plain_product(ast, right)
-            && let Ok(value) = self.evaluate(&terms[right])
-        {
-            self.note_other_order(ast, right, &value);
+        let sides = ["is", "=", "\\="]
+            .into_iter()
+            .find_map(|relation| ast.operands::<2>(id, relation))
+            .filter(|_| chosen_order.is_none());
+        for side in sides.into_iter().flatten().filter(|&side| is_plain_product(ast, side)) {
+            if let Ok(value) = self.evaluate(&terms[side]) {
+                self.note_other_order(ast, side, &value);
+            }
         }
         let looks_like_fact = matches!(setting, Setting::Typed)
             && id == ast.root()

@@ -109,11 +109,15 @@ impl Engine {
             let (want, shape) = (wants[id], shapes[id]);
             let beside_separators = want.beside_separators || shape.has_separator;
             for &factor in factors(ast, id) {
-                wants[factor] = Want { perm: want.perm || shape.is_perm, group: false, beside_separators };
+                wants[factor] =
+                    Want { perm: want.perm || shape.is_perm, group: want.group, beside_separators };
             }
             match ast.kind(id) {
-                Kind::Bracket(inside) => wants[*inside].group = want.group,
+                _ if let Some(sides) = ast.operands::<2>(id, "/") => {
+                    sides.into_iter().for_each(|side| wants[side].group = want.group)
+                }
                 Kind::List(items, _) if want.perm => items.iter().for_each(|&item| wants[item].perm = true),
+                _ if let Some([_, named]) = ast.operands(id, ":") => wants[named].perm = want.perm,
                 Kind::Compound(_, args) if let Some(entry) = self.signature_at(ast, id) => {
                     for (&arg, parameter) in args
                         .iter()

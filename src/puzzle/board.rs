@@ -74,13 +74,15 @@ impl Board {
             pieces,
             all_generators,
         };
+        let goal: Arc<[u32]> = self.colours(|_| false).into();
         Ok(Puzzle::new(Rules {
             title,
             body: Arc::new(body),
             solving: Arc::clone(&generators),
             generators,
             rotations: Vec::new(),
-            goal: self.colours(|_| false).into(),
+            home: Arc::clone(&goal),
+            goal,
             colour_names: ["0".to_owned(), "1".to_owned()].into(),
             any_scheme: false,
             metric: Metric::HalfTurn,

@@ -70,10 +70,10 @@ pub(super) fn resembles(puzzle: &Puzzle, text: &str) -> bool {
 pub(super) fn read(puzzle: &Puzzle, text: &str) -> Result<Vec<u32>> {
     let cubies = puzzle.body().cubies.as_ref().ok_or_else(|| Error::input("this puzzle names no pieces"))?;
     let words = words(text).collect_vec();
-    if words.len() % 3 != 0 {
+    if !words.len().is_multiple_of(3) {
         return Err(Error::input("each cubie needs a position, a piece and a twist, like `(UFR,(UFL,CW))`"));
     }
-    let goal = &puzzle.rules().goal;
+    let goal = &puzzle.rules().home;
     let mut colours = goal.to_vec();
     let mut is_filled = vec![false; cubies.pieces.len()];
     for (position, piece, twist) in words.iter().tuples() {
@@ -134,7 +134,7 @@ fn cubies_of(puzzle: &Puzzle, colours: &[u32]) -> Option<Vec<Cubie>> {
         let shown = shown_at(points, colours);
         let mut candidates = cubies.pieces.iter().cartesian_product(0..points.len());
         let matches = |((_, home), twist): &(&(String, Vec<usize>), usize)| {
-            [&shown[*twist..], &shown[..*twist]].concat() == shown_at(home, &puzzle.rules().goal)
+            [&shown[*twist..], &shown[..*twist]].concat() == shown_at(home, &puzzle.rules().home)
         };
         candidates
             .find(matches)

@@ -100,6 +100,7 @@ impl Blueprint {
             generators,
             solving,
             rotations,
+            home: Arc::clone(&goal),
             goal,
             colour_names,
             any_scheme,

@@ -63,7 +63,11 @@ impl Linear {
         let mut cells = Bits::zeros(board.rows * board.columns);
         points.for_each(|point| cells.flip(point / 2));
         let presses = cells.ones().map(|cell| Turn::new(cell, 1)).collect_vec();
-        let name = if puzzle.solved().turned(&presses).is_solved() { "quiet pattern" } else { "pattern" };
+        let name = if *puzzle.solved().turned(&presses).colours == *puzzle.rules().home {
+            "quiet pattern"
+        } else {
+            "pattern"
+        };
         let pattern = board.write("/", |cell| cells.get(cell));
         let detail = format!(
             "every press flips an even number of the cells of the {name} {pattern}, but an odd number of them ({wrong}) must flip"

@@ -81,6 +81,8 @@ struct Rules {
     /// The generators that solutions use.
     solving: Arc<[Turn]>,
     rotations: Vec<Dense>,
+    /// The solved colouring, which scrambles start from. It is the goal too unless another was chosen.
+    home: Arc<[u32]>,
     goal: Arc<[u32]>,
     colour_names: Arc<[String]>,
     /// Whether a state may use any colours, as a real cube may.

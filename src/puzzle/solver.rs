@@ -293,13 +293,20 @@ impl Puzzle {
         else {
             unreachable!("the moves can undo what they have done");
         };
-        let undo = |turn: &Turn| match self.metric(metric) {
-            Metric::Forward => {
-                vec![*turn; num_traits::ToPrimitive::to_usize(&self.dense(*turn).order()).unwrap_or(1) - 1]
+        Ok(self.one_token_a_move(&self.inverse_word(&solution.word), metric))
+    }
+
+    /// The word with each power written out as the moves of the metric.
+    pub(crate) fn one_token_a_move(&self, word: &[Turn], metric: Option<Metric>) -> Vec<Turn> {
+        let tokens = |&turn: &Turn| match (self.metric(metric), Turn { power: 1, ..turn }) {
+            (Metric::HalfTurn, _) => vec![turn],
+            _ if turn.power == 1 || self.rules().solving.contains(&turn) => vec![turn],
+            (Metric::Forward, unit) if let Ok(order) = i32::try_from(self.dense(unit).order()) => {
+                vec![unit; turn.power.rem_euclid(order) as usize]
             }
-            _ => self.inverse_word(&[*turn]),
+            _ => vec![Turn { power: turn.power.signum(), ..turn }; turn.power.unsigned_abs() as usize],
         };
-        Ok(solution.word.iter().rev().flat_map(undo).collect())
+        word.iter().flat_map(tokens).collect()
     }
 
     /// `length` random moves, none of which merges with the one before it.

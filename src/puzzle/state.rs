@@ -48,7 +48,7 @@ impl Puzzle {
     }
 
     pub(crate) fn solved(&self) -> State {
-        self.state_of(self.rules().goal.to_vec())
+        self.state_of(self.rules().home.to_vec())
     }
 
     /// Where play starts when no state is given: a board all lit (all off, if all lit is the goal), and any
@@ -146,7 +146,7 @@ impl Puzzle {
     /// The solved state with its points moved by `perm`.
     pub(crate) fn permuted(&self, perm: &Perm) -> Result<State> {
         match self.domain().dense(perm) {
-            Some(dense) => Ok(self.state_of(dense.carry(&self.rules().goal))),
+            Some(dense) => Ok(self.state_of(dense.carry(&self.rules().home))),
             None => {
                 let strangers = perm.support().iter().filter(|&&point| self.domain().index(point).is_none());
                 Err(Error::input(format!(

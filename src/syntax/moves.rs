@@ -135,7 +135,8 @@ impl Reader<'_> {
         let mut items: Vec<Pair<Rule>> = bracket.clone().into_inner().collect();
         let suffix = items.pop().map_or("", |repeat| repeat.as_str());
         let Some((times, "")) = power(suffix, true) else {
-            return Err(Error::input(format!("`{suffix}` is not a number of repeats")).at(self.place(suffix)));
+            return Err(Error::input(format!("`{suffix}` is not a number of repeats from 0 to {LONGEST}"))
+                .at(self.place(suffix)));
         };
         let is_divider =
             |item: &Pair<Rule>| matches!(item.as_rule(), Rule::comma | Rule::colon | Rule::semicolon);

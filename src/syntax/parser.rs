@@ -78,7 +78,10 @@ impl Parser {
                 items = &items[1..];
                 continue;
             }
-            let is_exponent = waiting.last().is_some_and(|operator| operator.name == Some(names::CARET));
+            let is_exponent = waiting
+                .iter()
+                .rfind(|operator| operator.left.is_some())
+                .is_some_and(|operator| operator.name == Some(names::CARET));
             let (mut operand, used) = self.operand(first, &items[1..], is_exponent)?;
             let last = &items[used - 1];
             items = &items[used..];

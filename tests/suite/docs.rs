@@ -36,7 +36,8 @@ fn blocks(language: &str) -> Vec<(String, String)> {
     let mut blocks = Vec::new();
     for page in pages.chain(["README.md".to_owned()]) {
         let text = project_file(&page);
-        let fenced = text.split(&format!("```{language}\n")).skip(1);
+        let fence = format!("```{language}\n");
+        let fenced = text.split(&fence).skip(1);
         blocks.extend(fenced.map(|rest| (page.clone(), rest.split("```").next().unwrap().to_owned())));
     }
     assert!(!blocks.is_empty());

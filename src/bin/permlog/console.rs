@@ -1,10 +1,12 @@
 //! Standard output for answers, standard error for everything else, and the exit status.
 
 use std::cell::Cell;
-use std::io::{ErrorKind as IoErrorKind, IsTerminal, Write};
+use std::io::{BufWriter, ErrorKind as IoErrorKind, IsTerminal, Stdout, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::rc::Rc;
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::time::Duration;
 
 use permlog::{Error, ErrorKind, Host, Note, Result};
 
@@ -33,45 +35,68 @@ pub struct Console {
     pub is_coloured: bool,
     /// Whether a program's own output has left a line unfinished.
     is_mid_line: Cell<bool>,
+    writes: Cell<usize>,
+}
+
+/// Nothing more can be said once standard output is gone, so that ends the process.
+fn with_output(write: impl FnOnce(&mut BufWriter<Stdout>) -> std::io::Result<()>) {
+    static OUTPUT: LazyLock<Mutex<BufWriter<Stdout>>> =
+        LazyLock::new(|| Mutex::new(BufWriter::with_capacity(1 << 16, std::io::stdout())));
+    match write(&mut OUTPUT.lock().unwrap_or_else(PoisonError::into_inner)) {
+        Ok(()) => {}
+        Err(error) if error.kind() == IoErrorKind::BrokenPipe => std::process::exit(0),
+        Err(error) => {
+            let _ = writeln!(std::io::stderr(), "error: cannot write the answers: {error}");
+            std::process::exit(3);
+        }
+    }
 }
 
 impl Console {
     pub fn new() -> Rc<Console> {
         let is_coloured = std::io::stderr().is_terminal()
             && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        Rc::new(Console { is_coloured, is_mid_line: Cell::new(false) })
+        Rc::new(Console { is_coloured, is_mid_line: Cell::new(false), writes: Cell::new(0) })
     }
 
-    /// Nothing more can be said once standard output is gone, so that ends the process.
-    fn write(&self, write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) {
-        match write(&mut std::io::stdout().lock()) {
-            Ok(()) => {}
-            Err(error) if error.kind() == IoErrorKind::BrokenPipe => std::process::exit(0),
-            Err(error) => {
-                self.aside(&format!("error: cannot write the answers: {error}"));
-                std::process::exit(3);
-            }
+    /// The first writes go out at once. After many, a system call for each would cost more than finding the
+    /// answers, so they are gathered, and a thread sends them on within a moment.
+    fn write(&self, parts: &[&str]) {
+        const SENT_AT_ONCE: usize = 32;
+        const MOMENT: Duration = Duration::from_millis(10);
+        let count = self.writes.replace(self.writes.get() + 1);
+        with_output(|out| parts.iter().try_for_each(|part| out.write_all(part.as_bytes())));
+        let send_on = || loop {
+            std::thread::sleep(MOMENT);
+            with_output(Write::flush);
+        };
+        if count == SENT_AT_ONCE && std::thread::Builder::new().spawn(send_on).is_err() {
+            self.writes.set(0);
+        }
+        if count <= SENT_AT_ONCE {
+            self.flush();
         }
     }
 
     pub fn end_line(&self) {
         if self.is_mid_line.take() {
-            self.write(|out| out.write_all(b"\n"));
+            self.write(&["\n"]);
         }
     }
 
     /// Prints one answer on a line of its own.
     pub fn line(&self, text: &str) {
         self.end_line();
-        self.write(|out| out.write_all(format!("{text}\n").as_bytes()));
+        self.write(&[text, "\n"]);
     }
 
     pub fn flush(&self) {
-        self.write(|out| out.flush());
+        with_output(Write::flush);
     }
 
     /// Says something that is not an answer.
     pub fn aside(&self, text: &str) {
+        self.flush();
         let _ = writeln!(std::io::stderr(), "{text}");
     }
 
@@ -97,7 +122,7 @@ impl Console {
 
 impl Host for Console {
     fn print(&self, text: &str) -> Result<()> {
-        self.write(|out| out.write_all(text.as_bytes()));
+        self.write(&[text]);
         if !text.is_empty() {
             self.is_mid_line.set(!text.ends_with('\n'));
         }

@@ -84,6 +84,7 @@ impl Conversation<'_> {
                 }
             };
             worst = worst.max(status);
+            self.console.flush();
         }
         let rest = self.session.end_input();
         Ok(worst.max(self.answer_all(rest)?))

@@ -70,6 +70,7 @@ pub fn run(talk: &mut Conversation) -> Result<Status> {
     talk.console.aside(&format!("permlog {}. Type :help for help.", env!("CARGO_PKG_VERSION")));
     loop {
         talk.console.end_line();
+        talk.console.flush();
         let typed = editor.readline(if talk.session.is_waiting() { "|  " } else { "?- " });
         history.iter().for_each(|path| _ = editor.append_history(path));
         BASE_CONTROL.resume();

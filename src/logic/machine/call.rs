@@ -9,7 +9,7 @@ use super::stacks::{Alternative, Frame, Position};
 use crate::logic::builtin::Body;
 use crate::logic::clause::{Clause, Key, Op, Step};
 use crate::logic::database::PredicateId;
-use crate::logic::registry::{Entry, Home};
+use crate::logic::registry::{Entry, Home, Parameter};
 use crate::logic::{Engine, Fault, Res, Scope, Term};
 use crate::symbol::names;
 
@@ -104,11 +104,22 @@ impl Engine {
         let (Some(entry), library_id) = (predicate.entry, predicate.fallback.unwrap_or(id)) else {
             return Err(self.database.unknown_predicate(predicate.name, predicate.arity));
         };
+        let is_users_call = !predicate.is_library;
+        if is_users_call && !entry.evaluates_inputs {
+            self.change_inputs(
+                entry,
+                |parameter, arg| {
+                    parameter.may_be_input()
+                        && matches!(arg.walk(), call @ Term::Compound(_) if !call.is_list_cell())
+                },
+                Engine::list_from_algebra,
+            )?;
+        }
         let body = match entry.home {
             Home::Native(body) => body,
             Home::Library(file) => {
-                if entry.evaluates_inputs && !predicate.is_library {
-                    self.evaluate_inputs(entry)?;
+                if is_users_call && entry.evaluates_inputs {
+                    self.change_inputs(entry, Parameter::is_evaluated, Engine::evaluate_if_possible)?;
                 }
                 if self.database.predicates[library_id].clauses.is_none() {
                     self.load_library_file(file)?;
@@ -140,16 +151,21 @@ impl Engine {
         Ok(holds.then_some(after))
     }
 
-    fn evaluate_inputs(&mut self, entry: &Entry) -> Res<()> {
-        let mut args = std::mem::take(&mut self.stacks.args);
-        for (arg, _) in args
-            .iter_mut()
-            .zip(&entry.signature.parameters)
-            .filter(|(arg, parameter)| parameter.is_evaluated(arg))
-        {
-            *arg = self.evaluate_if_possible(arg)?;
+    /// Replaces the chosen arguments of the call being made. `change` may make calls of its own.
+    #[inline]
+    fn change_inputs(
+        &mut self,
+        entry: &Entry,
+        is_chosen: fn(Parameter, &Term) -> bool,
+        change: fn(&mut Engine, &Term) -> Res<Term>,
+    ) -> Res<()> {
+        for (index, &parameter) in entry.signature.parameters.iter().enumerate() {
+            if is_chosen(parameter, &self.stacks.args[index]) {
+                let mut args = std::mem::take(&mut self.stacks.args);
+                args[index] = change(self, &args[index])?;
+                self.stacks.args = args;
+            }
         }
-        self.stacks.args = args;
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::perm::Jagged;
 
 /// How many vectors one pass propagates together.
-const LANES: usize = 256;
+const LANES: usize = 128;
 type Lanes = [u64; LANES / 64];
 
 pub(crate) struct System {
