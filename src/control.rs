@@ -123,6 +123,10 @@ impl Control {
         seeded(self.seed)
     }
 
+    pub(crate) fn has_time_limit(&self) -> bool {
+        self.deadline.is_some()
+    }
+
     pub(crate) fn memory_limit(&self) -> usize {
         self.memory
     }

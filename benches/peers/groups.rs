@@ -8,7 +8,7 @@ use permlog::{Control, Group, Perm, Session};
 use crate::measure::{data, header, once, permlog, row, time, twsearch};
 
 /// GAP is stopped after this long, and its time is then a lower bound.
-const PATIENCE: u64 = 60;
+const PATIENCE: u64 = 45;
 
 /// GAP's names for the functions of the queries. A permutation's spaces become commas separately.
 const GAP_PRELUDE: &str = "order := Size;; group := g -> Group(g, ());; center := Centre;; centralizer := Centralizer;;

@@ -45,26 +45,55 @@ pub fn once(program: &str, args: &[&str], input: &str) -> Option<Measured> {
     Some(Measured { seconds, megabytes: usage.rusage.maxrss as f64 / 1e6, output })
 }
 
-/// The median of as many runs as fit in about three seconds, at most 21.
-pub fn median(program: &str, args: &[&str], input: &str) -> Option<Measured> {
-    let mut runs = vec![once(program, args, input)?];
-    let more = ((3.0 / runs[0].seconds) as usize).min(20) / 2 * 2;
-    runs.extend((0..more).filter_map(|_| once(program, args, input)));
-    runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    Some(runs.swap_remove(runs.len() / 2))
+/// A command, and what it reads.
+pub struct Job {
+    program: String,
+    args: Vec<String>,
+    input: String,
 }
 
-pub fn permlog(args: &[&str]) -> Measured {
-    median(PERMLOG, args, "").expect("permlog is built")
+impl Job {
+    pub fn new(program: &str, args: &[&str]) -> Job {
+        Job {
+            program: program.to_owned(),
+            args: args.iter().map(ToString::to_string).collect(),
+            input: String::new(),
+        }
+    }
+
+    pub fn run(&self) -> Option<Measured> {
+        once(&self.program, &self.args.iter().map(String::as_str).collect::<Vec<_>>(), &self.input)
+    }
+}
+
+pub fn permlog(args: &[&str]) -> Job {
+    Job::new(PERMLOG, args)
 }
 
 /// twsearch on one of its puzzle definitions, which the folder `TWSEARCH_PUZZLES` holds.
-pub fn twsearch(flags: &[&str], puzzle: &str, input: &str) -> Option<Measured> {
+pub fn twsearch(flags: &[&str], puzzle: &str, input: &str) -> Option<Job> {
     let program = std::env::var("TWSEARCH").unwrap_or_else(|_| "twsearch".to_owned());
-    median(&program, &[&["--nowrite"], flags, &[&definition(puzzle)?]].concat(), input)
+    Some(Job {
+        input: input.to_owned(),
+        ..Job::new(&program, &[&["--nowrite"], flags, &[&definition(puzzle)?]].concat())
+    })
 }
 
-pub fn definition(puzzle: &str) -> Option<String> {
+/// The medians of 5 to 21 runs of each. They take turns, so that a machine whose speed drifts is fair to both.
+pub fn race(ours: &Job, theirs: Option<&Job>) -> (Measured, Option<Measured>) {
+    let (start, mut runs) = (Instant::now(), [Vec::new(), Vec::new()]);
+    while runs[0].len() < 5 || (runs[0].len() < 21 && start.elapsed().as_secs() < 6) {
+        runs[0].extend(ours.run());
+        runs[1].extend(theirs.and_then(Job::run));
+    }
+    let [ours, theirs] = runs.map(|mut runs| {
+        runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        runs.drain(runs.len() / 2..).next()
+    });
+    (ours.expect("permlog is built"), theirs)
+}
+
+fn definition(puzzle: &str) -> Option<String> {
     let path = PathBuf::from(std::env::var_os("TWSEARCH_PUZZLES")?).join(puzzle);
     path.exists().then(|| path.display().to_string())
 }
@@ -77,15 +106,17 @@ pub fn header() {
     println!("| work | permlog | peer | times faster |\n|---|---|---|---|");
 }
 
-pub fn row(work: &str, ours: &Measured, peer: &str, theirs: Option<&Measured>) {
-    let cell = |measured: &Measured| format!("{}, {:.0} MB", time(measured.seconds), measured.megabytes);
-    match theirs {
+/// Races the two, prints the result, and gives what each printed.
+pub fn row(work: &str, ours: &Job, peer: &str, theirs: Option<&Job>) -> Vec<String> {
+    let (ours, theirs) = race(ours, theirs);
+    let shown = format!("{}, {:.0} MB", time(ours.seconds), ours.megabytes);
+    match &theirs {
         Some(theirs) => println!(
-            "| {work} | {} | {peer} {} | {:.1} |",
-            cell(ours),
-            cell(theirs),
+            "| {work} | {shown} | {peer} {} | {:.2} |",
+            time(theirs.seconds),
             theirs.seconds / ours.seconds
         ),
-        None => println!("| {work} | {} | {peer} is missing | |", cell(ours)),
+        None => println!("| {work} | {shown} | {peer} is missing | |"),
     }
+    [Some(ours), theirs].into_iter().flatten().map(|run| run.output).collect()
 }

@@ -14,7 +14,7 @@ use crate::symbol::{Symbol, names, quoted};
 pub(super) static ALL: &[Builtin] = &[
     Builtin::new(
         "puzzle(+PermsOrFile, -Puzzle)",
-        "A puzzle from a list of `Name: Perm`, or from a puzzle file.",
+        "A puzzle from a list of `Name: Perm`, or from a puzzle file, which may be `.tws` or KPuzzle `.json`.",
         ["solve(puzzle([s: (1 2 3 4), t: (1 2)]), (1 3)(2 4))", "\"s2\""],
         Function(|engine, args| {
             if args[0].is_list_cell() {
@@ -74,7 +74,13 @@ fn named_perm(engine: &mut Engine, item: &Term) -> Res<(String, Perm)> {
 
 pub(crate) fn from_file(engine: &Engine, path: &Path) -> Res<Puzzle> {
     let title = format!("puzzle({})", quoted(&path.to_string_lossy(), '"'));
-    from_text(engine, path, &engine.host.read_file(path)?, title)
+    let text = engine.host.read_file(path)?;
+    match Blueprint::import(path, &text) {
+        Some(imported) => Ok(imported
+            .and_then(|blueprint| blueprint.build(title, &engine.control))
+            .map_err(|error| error.within(&path.to_string_lossy()))?),
+        None => from_text(engine, path, &text, title),
+    }
 }
 
 /// Loads the text into an engine of its own, so that it neither sees nor changes the user's program.
@@ -142,6 +148,7 @@ fn blueprint(engine: &mut Engine) -> Res<Blueprint> {
         twist_names: facts(engine, "twist_names", |_, [names]| names.items()?.iter().map(text_of).collect())?
             .pop()
             .unwrap_or_default(),
+        sets: Vec::new(),
         any_scheme: !facts(engine, "any_colour_scheme", |_, []| Ok(()))?.is_empty(),
     })
 }

@@ -22,7 +22,7 @@ pub(super) static ALL: &[Builtin] = &[
     ),
     Builtin::new(
         "word(+Puzzle, +Perm, -Word)",
-        "A shortest sequence that makes the permutation. It fails if there is none.",
+        "A sequence that makes the permutation: a shortest one, unless a note says otherwise. It fails if there is none.",
         ["word(corner_twisty, (b l)(d f u r))", "\"r0 r0 r6 r5\""],
         Function(|engine, args| {
             let (puzzle, perm) = (engine.puzzle(&args[0])?, engine.perm(&args[1])?);
@@ -32,7 +32,7 @@ pub(super) static ALL: &[Builtin] = &[
     ),
     Builtin::new(
         "solve(+Puzzle, +StateOrScramble, -Word)",
-        "A shortest sequence that solves a state, or undoes a scramble. It fails, with a note, if there is none.",
+        "A sequence that solves a state, or undoes a scramble: a shortest one, unless a note says otherwise. It fails, with a note, if there is none.",
         ["solve(cube2, \"R U' R'\")", "\"R U R'\""],
         Function(|engine, args| match state(engine, args)?.solve(&options(engine), &engine.control)? {
             Outcome::Solved(solution) => Ok(spelt(engine, &solution)),

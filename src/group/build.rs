@@ -78,7 +78,7 @@ impl Chain {
 /// A few random elements of the group of `generators` that fix the base of `level`, and most likely
 /// generate all that do: more of them neither join orbits nor show a new pattern of parities.
 fn sample(generators: &[Dense], level: Option<&Level>, rounds: usize, random: &mut Random) -> Vec<Dense> {
-    const FEWEST: usize = 3;
+    const FEWEST: usize = 2;
     const MISSES: usize = 8;
     let (degree, mut shaker) = (generators[0].degree(), Shaker::new(generators, rounds, random));
     let mut spare = Dense::identity(degree);

@@ -5,12 +5,12 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
-use super::backtrack::Search;
+use super::backtrack::{Paint, Search, mix};
 use super::constraints::Conjugates;
 use super::giant::Giant;
 use super::giant_subgroups::centralizer_order;
-use super::orbits::Partition;
-use super::{DenseGroup, Elements};
+use super::orbits::{Partition, orbitals};
+use super::{Chain, DenseGroup, Elements};
 use crate::control::{Control, seeded};
 use crate::error::Result;
 use crate::number::{factorial, is_prime, partition_count, partitions};
@@ -98,6 +98,45 @@ pub(super) fn by_cycle_type(giant: &Giant, degree: usize, control: &Control) -> 
     Ok(classes)
 }
 
+/// Quick facts that conjugates share. The more classes they tell apart, the fewer searches are needed.
+struct Shapes {
+    orbits: Vec<u32>,
+    orbitals: Vec<u32>,
+    derived: Chain,
+}
+
+impl Shapes {
+    fn new(group: &DenseGroup, control: &Control) -> Result<Shapes> {
+        let (degree, generators) = (group.degree(), group.generators());
+        let derived = group.derived(control)?.chain(control)?.clone();
+        Ok(Shapes {
+            orbits: Partition::orbits(degree, generators).leaders(),
+            orbitals: orbitals(degree, generators),
+            derived,
+        })
+    }
+
+    /// A digest of how each cycle runs through the orbits on pairs, and the coset of the derived subgroup.
+    fn of(&self, element: &Dense) -> (Paint, Dense) {
+        let mut digest: Paint = 0;
+        element.each_cycle(|start, length| {
+            let cycle = |from: usize| {
+                std::iter::successors(Some(from), |&point| Some(element.image(point))).take(length)
+            };
+            let seen_from = |from: usize| {
+                cycle(from).fold(0, |seen, to| mix(seen, self.orbitals[from * element.degree() + to].into()))
+            };
+            let pairs = if self.orbitals.is_empty() {
+                0
+            } else {
+                cycle(start).map(seen_from).fold(0, Paint::wrapping_add)
+            };
+            digest = digest.wrapping_add(mix(mix(pairs, length as u64), self.orbits[start].into()));
+        });
+        (digest, self.derived.least_in_coset(0, element.clone()))
+    }
+}
+
 /// A class found by the walk, with the search that tests for membership in it.
 struct Visited {
     representative: Dense,
@@ -109,8 +148,8 @@ struct Visited {
 /// every class equally often. It ends when the sizes add up to the order, which proves that none is missing.
 pub(super) fn by_walking(group: &DenseGroup, control: &Control) -> Result<Vec<Class>> {
     let (order, mut random) = (group.order(control)?, seeded(0));
-    let orbits = Partition::orbits(group.degree(), group.generators()).leaders();
-    let mut by_shape: FxHashMap<Vec<(u32, usize)>, Vec<Visited>> = FxHashMap::default();
+    let shapes = Shapes::new(group, control)?;
+    let mut by_shape: FxHashMap<(Paint, Dense), Vec<Visited>> = FxHashMap::default();
     let (mut classes, mut covered) = (Vec::new(), BigUint::ZERO);
     let mut element = Dense::identity(group.degree());
     while covered < order {
@@ -118,10 +157,7 @@ pub(super) fn by_walking(group: &DenseGroup, control: &Control) -> Result<Vec<Cl
             return Err(control.out_of_memory(&format!("a search for more than {} classes", classes.len())));
         }
         control.check()?;
-        let mut shape = Vec::new();
-        element.each_cycle(|start, length| shape.push((orbits[start], length)));
-        shape.sort_unstable();
-        let alike = by_shape.entry(shape).or_default();
+        let alike = by_shape.entry(shapes.of(&element)).or_default();
         let is_match = |known: &Visited| {
             Ok(known
                 .search

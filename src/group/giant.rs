@@ -32,7 +32,7 @@ impl Giant {
         let certifies = |length: usize| 2 * length > size && length + 2 < size && is_prime(length as u64);
         let mut random = seeded(0);
         let log = size.ilog2() as usize;
-        let mut shaker = Shaker::new(generators, 4 + 2 * log, &mut random);
+        let mut shaker = Shaker::new(generators, 4 + log, &mut random);
         // About one element in log2(n) is a certificate. A miss is cheap for few points and ruinous for many.
         let mut tries = if size < 64 { 6 * log } else { 32 * log };
         let mut has_long_cycles = false;

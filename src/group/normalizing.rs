@@ -8,14 +8,13 @@ use num_traits::ToPrimitive;
 
 use super::backtrack::{Constraint, Paint, Side, mix};
 use super::chain::all_elements;
-use super::orbits::Partition;
+use super::orbits::{Partition, orbitals};
 use super::{Chain, DenseGroup};
 use crate::control::Control;
 use crate::error::Result;
 use crate::perm::Dense;
 
-/// The most pairs of points, or of an element and a point, that one round of painting may visit.
-const MOST_PAIRS: usize = 1 << 16;
+/// The most pairs of an element and a point that one round of painting may visit.
 const MOST_IMAGES: usize = 1 << 15;
 
 pub(crate) struct ConjugatesGroup {
@@ -40,16 +39,8 @@ struct Stabilizer {
 
 impl View {
     fn new(group: &DenseGroup, control: &Control) -> Result<View> {
-        let degree = group.degree();
-        let pairs = if degree * degree <= MOST_PAIRS { degree * degree } else { 0 };
-        let mut orbitals = Partition::discrete(pairs);
-        for generator in group.generators() {
-            (0..pairs).for_each(|pair| {
-                _ = orbitals
-                    .join(pair, generator.image(pair / degree) * degree + generator.image(pair % degree))
-            });
-        }
-        let mut view = View { orbitals: orbitals.leaders(), stabilizers: Vec::new() };
+        let mut view =
+            View { orbitals: orbitals(group.degree(), group.generators()), stabilizers: Vec::new() };
         view.push(group.clone(), control).map(|()| view)
     }
 

@@ -74,3 +74,16 @@ pub(crate) fn moved_orbits(degree: usize, generators: &[Dense]) -> Vec<Vec<usize
     orbits.retain(|orbit| orbit.len() > 1);
     orbits
 }
+
+/// The leader of the orbit of each ordered pair of points, row by row; or nothing if the pairs are too many.
+pub(super) fn orbitals(degree: usize, generators: &[Dense]) -> Vec<u32> {
+    const MOST_PAIRS: usize = 1 << 16;
+    let pairs = if degree * degree <= MOST_PAIRS { degree * degree } else { 0 };
+    let mut orbitals = Partition::discrete(pairs);
+    for generator in generators {
+        (0..pairs).for_each(|pair| {
+            _ = orbitals.join(pair, generator.image(pair / degree) * degree + generator.image(pair % degree))
+        });
+    }
+    orbitals.leaders()
+}

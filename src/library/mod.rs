@@ -17,6 +17,7 @@ static FILES: &[LibraryFile] = &[
     file!("lights.plg", "Lights Out", evaluates_inputs: true),
     file!("cube2.plg", "The 2x2x2 cube", evaluates_inputs: true),
     file!("cube2_method.plg", "The 2x2x2 cube", evaluates_inputs: true),
+    file!("cube3.plg", "Puzzles", evaluates_inputs: true),
     file!("control.plg", "Control", evaluates_inputs: false),
     file!("grammars.plg", "Control", evaluates_inputs: false),
     file!("lists.plg", "Lists", evaluates_inputs: false),
@@ -28,6 +29,7 @@ static FILES: &[LibraryFile] = &[
 static PUZZLES: &[(&str, &str)] = &[
     ("corner_twisty", include_str!("puzzles/corner_twisty.plg")),
     ("cube2", include_str!("puzzles/cube2.plg")),
+    ("cube3", include_str!("puzzles/cube3.plg")),
 ];
 
 pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::new(TOPICS, FILES, PUZZLES));

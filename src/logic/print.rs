@@ -175,6 +175,11 @@ impl Printer<'_> {
         Ok(())
     }
 
+    /// An atom that is an operator needs brackets as an operand, however loosely its operator binds.
+    fn operand(&mut self, term: &Term, priority: u32) -> Result<()> {
+        self.term(term, if matches!(term.walk(), Term::Atom(_)) { 0 } else { priority })
+    }
+
     fn compound(&mut self, name: Symbol, args: &[Term], priority: u32) -> Result<()> {
         match args {
             [head, tail] if name == names::CONS => self.list(head, tail),
@@ -184,20 +189,20 @@ impl Printer<'_> {
             }
             [left, right] if let Some(binding) = operators::infix(name.as_str()) => {
                 self.bracketed(binding.priority > priority, |printer| {
-                    printer.term(left, binding.left)?;
+                    printer.operand(left, binding.left)?;
                     match name.as_str() {
                         "," => printer.comma(),
                         word if name.is_word() => _ = write!(printer.out, " {word} "),
                         symbol => printer.token(symbol),
                     }
-                    printer.term(right, binding.right)
+                    printer.operand(right, binding.right)
                 })
             }
             [operand] if let Some(binding) = operators::prefix(name.as_str()).filter(|_| !name.is_word()) => {
                 self.bracketed(binding.priority > priority, |printer| {
                     printer.atom(name);
                     let start = printer.out.len();
-                    printer.term(operand, binding.right)?;
+                    printer.operand(operand, binding.right)?;
                     if printer.out[start..]
                         .starts_with(|c: char| c == '(' || (c.is_ascii_digit() && name == names::MINUS))
                     {

@@ -105,8 +105,8 @@ impl Dense {
     pub fn set_product(&mut self, first: &Dense, second: &Dense) {
         match (&first.images, &second.images, &mut self.images) {
             (Images::Bytes(a), Images::Bytes(b), Images::Bytes(out)) => kernel::gather(a, b, out),
-            (Images::Shorts(a), Images::Shorts(b), Images::Shorts(out)) => kernel::gather_scalar(a, b, out),
-            (Images::Words(a), Images::Words(b), Images::Words(out)) => kernel::gather_scalar(a, b, out),
+            (Images::Shorts(a), Images::Shorts(b), Images::Shorts(out)) => kernel::gather_wide(a, b, out),
+            (Images::Words(a), Images::Words(b), Images::Words(out)) => kernel::gather_wide(a, b, out),
             _ => unreachable!("the factors have one degree"),
         }
     }

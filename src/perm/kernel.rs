@@ -20,6 +20,18 @@ pub fn gather_scalar<I: Copy + Into<u32>, T: Copy>(indices: &[I], table: &[T], o
     }
 }
 
+/// [`gather_scalar`] for rows too wide to shuffle. Unrolled, it runs at the speed of its loads.
+#[inline]
+pub fn gather_wide<T: Copy + Into<u32>>(indices: &[T], table: &[T], out: &mut [T]) {
+    let ((blocks, rest), (out_blocks, out_rest)) = (indices.as_chunks::<8>(), out.as_chunks_mut::<8>());
+    for (out, block) in out_blocks.iter_mut().zip(blocks) {
+        for lane in 0..8 {
+            out[lane] = table[block[lane].into() as usize];
+        }
+    }
+    gather_scalar(rest, table, out_rest);
+}
+
 /// [`gather_scalar`] for packed rows of one length. The commonest lengths have loop-free versions.
 #[inline]
 pub fn gather(indices: &[u8], table: &[u8], out: &mut [u8]) {

@@ -95,6 +95,19 @@ impl<'a> Sparse<'a> {
     pub fn carry<T: Copy>(self, power: i64, values: &mut [T], spare: &mut Vec<T>) {
         for cycle in self.cycles() {
             let index = |point: &u32| (point & !LAST) as usize;
+            // Half and quarter turns are nearly all that scrambles hold, and need neither division nor a copy.
+            if power.abs() <= 2 {
+                for _ in 0..power.abs() {
+                    let wrapped = values[index(&cycle[if power > 0 { cycle.len() - 1 } else { 0 }])];
+                    let shift = |carried, point: &u32| std::mem::replace(&mut values[index(point)], carried);
+                    _ = if power > 0 {
+                        cycle.iter().fold(wrapped, shift)
+                    } else {
+                        cycle.iter().rev().fold(wrapped, shift)
+                    };
+                }
+                continue;
+            }
             let (wrapped, rest) = cycle.split_at(power.rem_euclid(cycle.len() as i64) as usize);
             spare.clear();
             spare.extend(cycle.iter().map(|point| values[index(point)]));

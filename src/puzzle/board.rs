@@ -71,6 +71,7 @@ impl Board {
             vocabulary,
             picture: Picture::Board(self),
             cubies: None,
+            sets: Vec::new(),
             pieces,
             all_generators,
         };

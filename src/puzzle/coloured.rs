@@ -10,7 +10,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c.is_whitespace() || ",;[]/|".contains(c)).filter(|word| !word.is_empty())
 }
 
-fn numbers(puzzle: &Puzzle) -> rustc_hash::FxHashMap<&str, u32> {
+pub(super) fn numbers(puzzle: &Puzzle) -> rustc_hash::FxHashMap<&str, u32> {
     puzzle.rules().colour_names.iter().map(String::as_str).zip(0..).collect()
 }
 

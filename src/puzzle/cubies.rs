@@ -61,7 +61,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 pub(super) fn resembles(puzzle: &Puzzle, text: &str) -> bool {
     let Some(cubies) = &puzzle.body().cubies else { return false };
-    let is_bracketed_twice = text.matches(['(', '[']).nth(1).is_some() && text.contains(',');
+    let is_bracketed_twice = text.contains(',') && text.matches(['(', '[']).nth(1).is_some();
     is_bracketed_twice
         && words(text).take(2).filter(|word| cubies.piece(word).is_ok()).count() > 0
         && puzzle.read_moves(text, &mut Vec::new()).is_err()

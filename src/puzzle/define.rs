@@ -33,6 +33,7 @@ pub(crate) struct Blueprint {
     pub pieces: Vec<(String, Vec<Point>)>,
     pub twist_names: Vec<String>,
     pub any_scheme: bool,
+    pub sets: Vec<super::import::Set>,
 }
 
 impl Blueprint {
@@ -90,6 +91,7 @@ impl Blueprint {
             picture,
             cubies,
             pieces: OnceLock::new(),
+            sets: self.sets,
             all_generators,
         };
         let (goal, colour_names, any_scheme, metric) =

@@ -6,6 +6,7 @@ pub(crate) mod cubies;
 mod define;
 mod diagnosis;
 mod explain;
+mod import;
 mod linear;
 mod listing;
 mod move_sets;
@@ -68,6 +69,8 @@ struct Body {
     picture: Picture,
     cubies: Option<cubies::Cubies>,
     pieces: OnceLock<scheme::Pieces>,
+    /// The sets of an imported puzzle, which its scramble files refer to.
+    sets: Vec<import::Set>,
     /// The generators that the puzzle was defined with; the vocabulary's other moves are for input only.
     all_generators: Arc<[Turn]>,
 }

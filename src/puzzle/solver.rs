@@ -16,7 +16,7 @@ use crate::group::constraints::CarriesColours;
 use crate::group::{DenseGroup, cached};
 use crate::perm::{Dense, Perm, Point};
 use crate::search::linear::{Bits, QUICK_NULLITY};
-use crate::search::{Metric, MoveSet, Space, Start, Turn};
+use crate::search::{Metric, MoveSet, ShortWords, Space, Start, Turn};
 
 pub(super) struct Solver {
     pub linear: Option<Linear>,
@@ -29,6 +29,7 @@ struct General {
     fixed: Vec<usize>,
     /// The first holds the goal as it is written.
     families: Vec<Family>,
+    short_words: [OnceLock<ShortWords>; 3],
 }
 
 /// The orientations of the goal that differ only in the names of their colours, and so share their tables.
@@ -37,7 +38,7 @@ struct Family {
     /// For each orientation, the renaming that turns it into `colours`.
     renamings: Vec<Vec<u32>>,
     search: Search,
-    symmetries: BigUint,
+    symmetries: DenseGroup,
     spaces: [OnceLock<Space>; 3],
 }
 
@@ -67,7 +68,7 @@ impl General {
             }
             let mut constraints = [CarriesColours::boxed(&colours, &colours)];
             let mut search = Search::new(&group, &mut constraints, control)?;
-            let symmetries = search.subgroup(&mut constraints, control)?.order(control)?;
+            let symmetries = search.subgroup(&mut constraints, control)?;
             families.push(Family {
                 colours,
                 renamings: vec![renaming],
@@ -78,7 +79,7 @@ impl General {
         }
         let support = group.support();
         let fixed = (0..degree).filter(|point| support.binary_search(point).is_err()).collect();
-        Ok(General { generators, group, fixed, families })
+        Ok(General { generators, group, fixed, families, short_words: Default::default() })
     }
 
     /// An element that takes the family's goal to `colours` under `renaming`, if there is one.
@@ -119,7 +120,14 @@ impl General {
         control: &Control,
     ) -> Result<Space> {
         let moves = MoveSet::new(&self.generators, metric, control)?;
-        Space::new(self.group.clone(), moves, family.colours.clone(), goals, &family.symmetries, control)
+        Space::new(
+            self.group.clone(),
+            moves,
+            family.colours.clone(),
+            goals,
+            &family.symmetries.order(control)?,
+            control,
+        )
     }
 
     fn space<'a>(&self, family: &'a Family, metric: Metric, control: &Control) -> Result<&'a Space> {
@@ -128,20 +136,48 @@ impl General {
         })
     }
 
-    fn solve(&self, state: &State, metric: Metric, control: &Control) -> Result<Outcome> {
-        let puzzle = &state.puzzle;
+    fn solve(&self, state: &State, options: &SolveOptions, control: &Control) -> Result<Outcome> {
+        let (puzzle, metric) = (&state.puzzle, state.puzzle.metric(options.metric));
+        let starts = self.starts(&state.colours, control)?;
+        let Some((first_family, first_starts)) = starts.first() else {
+            return diagnosis::explain(state, control).map(Outcome::Unsolvable);
+        };
         let mut words = Vec::new();
-        for (family, starts) in self.starts(&state.colours, control)? {
+        for (family, starts) in &starts {
             let space = self.space(family, metric, control)?;
-            let word = space.solve(&starts, control)?;
-            words.push(
-                word.into_iter().map(|index| puzzle.named(space.moves.turns[index], metric)).collect_vec(),
-            );
+            let word = space.solve(starts, options.optimal, control)?;
+            words.push(word.map(|word| {
+                word.into_iter().map(|index| puzzle.named(space.moves.turns[index], metric)).collect_vec()
+            }));
         }
-        match words.into_iter().min_by_key(Vec::len) {
-            Some(word) => Solution::replayed(state, word, true).map(Outcome::Solved),
-            None => diagnosis::explain(state, control).map(Outcome::Unsolvable),
-        }
+        let is_optimal = words.iter().all(Option::is_some);
+        let word = match words.into_iter().flatten().min_by_key(Vec::len) {
+            Some(word) => word,
+            None => self.short_word(puzzle, &first_starts[0], &first_family.symmetries, metric, control)?,
+        };
+        Solution::replayed(state, word, is_optimal).map(Outcome::Solved)
+    }
+
+    fn short_word(
+        &self,
+        puzzle: &Puzzle,
+        start: &Start,
+        symmetries: &DenseGroup,
+        metric: Metric,
+        control: &Control,
+    ) -> Result<Vec<Turn>> {
+        // The method needs inverses, which the forward metric then spells out.
+        let searched = if metric == Metric::Forward { Metric::QuarterTurn } else { metric };
+        let build =
+            || ShortWords::new(&self.group, MoveSet::new(&self.generators, searched, control)?, control);
+        let words = cached(&self.short_words[searched as usize], build)?;
+        let word = words
+            .solve(start, symmetries, control)?
+            .into_iter()
+            .map(|index| puzzle.named(words.moves.turns[index], searched));
+        // The time may be up by now, and tidying is quick.
+        let word = puzzle.simplify(word.collect(), &Control::new())?;
+        Ok(puzzle.one_token_a_move(&word, Some(metric)))
     }
 }
 
@@ -373,7 +409,7 @@ impl State {
             {
                 linear.solve(self, options, control)
             }
-            _ => puzzle.general(control)?.solve(self, puzzle.metric(options.metric), control),
+            _ => puzzle.general(control)?.solve(self, options, control),
         }
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::import::tws;
 use super::{Board, Picture, Puzzle, coloured, cubies, stickers};
 use crate::error::{Error, Note, Result, Source};
 use crate::notation::read_perm;
@@ -66,6 +67,7 @@ impl Puzzle {
     pub fn state(&self, text: &str, read_as: ReadAs) -> Result<State> {
         let text = text.trim();
         match read_as {
+            _ if tws::is_scramble_block(text) => tws::read_scramble(self, text),
             ReadAs::Scramble => self.solved().after(text),
             ReadAs::State => self.read_state(text),
             ReadAs::Either if self.resembles_state(text) => {

@@ -16,12 +16,15 @@ fn letters(text: &str) -> impl Iterator<Item = char> + '_ {
 }
 
 pub(super) fn resembles(puzzle: &Puzzle, text: &str) -> bool {
+    if !letters(text).all(char::is_alphabetic) || text.contains(':') {
+        return false;
+    }
     let degree = puzzle.body().degree;
     let is_near = letters(text).count().abs_diff(degree) <= (degree / 12).min(2);
     let is_colour = |c: char| puzzle.rules().colour_names.iter().any(|name| name.starts_with(c));
     let is_plainly_colours =
         || letters(text).all(is_colour) && puzzle.read_moves(text, &mut Vec::new()).is_err();
-    letters(text).all(char::is_alphabetic) && !text.contains(':') && (is_near || is_plainly_colours())
+    is_near || is_plainly_colours()
 }
 
 pub(super) fn read(puzzle: &Puzzle, text: &str) -> Result<(Vec<u32>, Spelling)> {

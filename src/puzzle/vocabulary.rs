@@ -24,6 +24,8 @@ pub(super) struct Vocabulary {
     longest: usize,
     perms: SparsePerms,
     by_name: OnceLock<HashTable<u32>>,
+    /// For each first byte, a bit for each length that a name has; the top bit stands for all greater ones.
+    lengths: Vec<u32>,
 }
 
 impl Vocabulary {
@@ -35,6 +37,8 @@ impl Vocabulary {
         let start = self.text.len();
         let _ = std::fmt::Write::write_fmt(&mut self.text, format_args!("{name}"));
         self.longest = self.longest.max(self.text.len() - start);
+        self.lengths.resize(256, 0);
+        self.lengths[self.text.as_bytes()[start] as usize] |= 1 << (self.text.len() - start).min(31);
         self.ends.push(self.text.len() as u32);
         self.perms.push(cycles);
     }
@@ -142,8 +146,10 @@ impl Vocabulary {
 
 impl Names for &Vocabulary {
     fn longest_prefix(&mut self, text: &str) -> Option<(u32, usize)> {
+        let lengths = self.lengths.get(*text.as_bytes().first()? as usize)?;
         (1..=self.longest.min(text.len()))
             .rev()
+            .filter(|&length| lengths >> length.min(31) & 1 == 1)
             .find_map(|length| Some((self.index_of(text.get(..length)?)?, length)))
     }
 

@@ -28,6 +28,16 @@ fn hash(row: &[u8]) -> u64 {
     })
 }
 
+/// Rows are short and a whole number of blocks long, so this beats a call to compare bytes.
+#[inline]
+fn are_equal(a: &[u8], b: &[u8]) -> bool {
+    a.as_chunks::<16>()
+        .0
+        .iter()
+        .zip(b.as_chunks::<16>().0)
+        .all(|(a, b)| u128::from_ne_bytes(*a) == u128::from_ne_bytes(*b))
+}
+
 impl Ball {
     pub fn new(width: usize, centres: impl IntoIterator<Item = Vec<u8>>) -> Ball {
         let mut ball = Ball {
@@ -67,7 +77,7 @@ impl Ball {
 
     #[inline]
     fn position(&self, row: &[u8]) -> Option<usize> {
-        let is_row = |&at: &u32| self.rows[at as usize * self.width..][..self.width] == *row;
+        let is_row = |&at: &u32| are_equal(&self.rows[at as usize * self.width..][..self.width], row);
         self.index.find(hash(row), is_row).map(|&at| at as usize)
     }
 
@@ -79,7 +89,7 @@ impl Ball {
     fn insert(&mut self, row: &[u8]) {
         let Ball { width, rows, index, .. } = self;
         let stored = |&at: &u32| &rows[at as usize * *width..][..*width];
-        let entry = index.entry(hash(row), |at| stored(at) == row, |at| hash(stored(at)));
+        let entry = index.entry(hash(row), |at| are_equal(stored(at), row), |at| hash(stored(at)));
         if let hashbrown::hash_table::Entry::Vacant(slot) = entry {
             slot.insert((rows.len() / *width) as u32);
             rows.extend_from_slice(row);

@@ -151,11 +151,14 @@ impl Successors {
         last.and_then(|last| self.after.get(last)).unwrap_or(&self.all)
     }
 
-    /// About how many times more words there are at each greater length.
-    pub fn branching(&self) -> f64 {
-        match self.after.len() {
-            0 => self.all.len() as f64,
-            moves => self.after.iter().map(Vec::len).sum::<usize>() as f64 / moves as f64,
+    /// How many words have this length, which must be at least 1.
+    pub fn word_count(&self, length: usize) -> f64 {
+        if self.after.is_empty() {
+            return (self.all.len() as f64).powi(length as i32);
         }
+        let longer = |counts: Vec<f64>, _| {
+            self.after.iter().map(|next| next.iter().map(|&next| counts[next as usize]).sum()).collect()
+        };
+        (1..length).fold(vec![1.0; self.all.len()], longer).iter().sum()
     }
 }

@@ -55,6 +55,10 @@ const TABLE_ENTRIES_PER_LOOKUP: f64 = 2.0;
 /// With no room to grow, a round of search that would take more look-ups than this is not started.
 const MOST_LOOKUPS: f64 = 1e9;
 
+/// What takes a fraction of a second, and the largest table that takes a few.
+const QUICK_LOOKUPS: f64 = 4e6;
+const QUICK_TABLE: u64 = 100_000_000;
+
 impl Space {
     /// `symmetries` is the number of group elements that leave `colours` as it is.
     pub fn new(
@@ -121,8 +125,11 @@ impl Space {
         self.layout.pack(&state.carry(&self.colours))
     }
 
-    /// A shortest word, as indices of moves, that solves one of `starts`, which must not be empty.
-    pub fn solve(&self, starts: &[Start], control: &Control) -> Result<Vec<usize>> {
+    /// A shortest word, as indices of moves, that solves one of `starts`, which must not be empty. Unless
+    /// `is_patient`, it gives nothing where the states are very many and the proof would not be quick.
+    pub fn solve(&self, starts: &[Start], is_patient: bool, control: &Control) -> Result<Option<Vec<usize>>> {
+        let is_patient = is_patient
+            || self.states <= (if self.shape.is_some() { QUICK_TABLE } else { QUICK_LOOKUPS as u64 }).into();
         let rows: Vec<Vec<u8>> = starts.iter().map(|start| self.row(start)).collect();
         let mut ruled_out = 0;
         loop {
@@ -130,23 +137,23 @@ impl Space {
             let (ball, can_grow) = match &*guide {
                 Guide::Ball { ball, can_grow } => (ball, *can_grow),
                 Guide::Table(table) => {
-                    return Ok(starts
-                        .iter()
-                        .map(|start| table.solve(start))
-                        .min_by_key(Vec::len)
-                        .unwrap_or_default());
+                    return Ok(starts.iter().map(|start| table.solve(start)).min_by_key(Vec::len));
                 }
             };
             if let Some(row) =
                 rows.iter().filter(|row| ball.distance(row).is_some()).min_by_key(|row| ball.distance(row))
             {
-                return Ok(self.descend(ball, row));
+                return Ok(Some(self.descend(ball, row)));
             }
             ruled_out = ruled_out.max(ball.radius());
             let depth = ruled_out + 1 - ball.radius();
-            let lookups = rows.len() as f64
-                * self.moves.len() as f64
-                * self.successors.branching().max(1.1).powi(depth as i32 - 1);
+            // Where the words run out, each round still costs something, so that the ball goes on growing.
+            let lookups = rows.len() as f64 * self.successors.word_count(depth).max(depth as f64);
+            let can_grow = can_grow
+                && (is_patient || (ball.outermost_size() * self.moves.len()) as f64 <= QUICK_LOOKUPS);
+            if !is_patient && !can_grow && lookups > QUICK_LOOKUPS {
+                return Ok(None);
+            }
             let spent = self.work.load(Ordering::Relaxed) as f64 + lookups;
             if can_grow && spent > GROWTH_COST * (ball.outermost_size() * self.moves.len()) as f64 {
                 let radius = ball.radius();
@@ -162,7 +169,7 @@ impl Space {
             }
             for row in &rows {
                 if let Some(word) = self.meet(ball, row, depth, control)? {
-                    return Ok(word);
+                    return Ok(Some(word));
                 }
             }
             ruled_out += 1;

@@ -54,7 +54,7 @@ fn every_method_finds_the_distances_of_plain_search() {
         assert_eq!(space.distances_by_hashing(&control).unwrap(), sizes);
         for _ in 0..4 {
             let start = group.random_element(&mut random, &control).unwrap();
-            let word = space.solve(std::slice::from_ref(&start), &control).unwrap();
+            let word = space.solve(std::slice::from_ref(&start), true, &control).unwrap().unwrap();
             assert_eq!(word.len(), to_goal[&start.carry(&colours)]);
             let end = word.iter().fold(start.clone(), |state, &index| state.then(&space.moves.perms[index]));
             assert_eq!(end.carry(&colours), colours);
@@ -73,7 +73,10 @@ fn rows_too_wide_for_the_shuffles_give_the_same_distances() {
         Space::new(group, moves, (0..300).collect(), vec![Dense::identity(300)], &1u8.into(), &control)
             .unwrap();
     assert_eq!(space.distances(&control).unwrap(), space.distances_by_hashing(&control).unwrap());
-    assert_eq!(space.solve(&[Dense::from_fn(300, |x| (x + 140) % 300)], &control).unwrap().len(), 140);
+    assert_eq!(
+        space.solve(&[Dense::from_fn(300, |x| (x + 140) % 300)], true, &control).unwrap().unwrap().len(),
+        140
+    );
 }
 
 #[test]
@@ -100,6 +103,30 @@ fn picks_are_those_of_generate_and_test_in_the_same_order() {
             let found =
                 std::iter::from_fn(|| picks.advance(&control).unwrap().then(|| picks.word().to_vec()));
             assert_eq!(found.collect_vec(), expected.collect_vec());
+        }
+    }
+}
+
+#[test]
+fn short_words_solve_every_state() {
+    let (mut random, control) = (seeded(11), Control::new());
+    for round in 0..12 {
+        let (group, _) = small_group(6 + round, 20_000, &mut random);
+        let colours = (0..group.degree()).map(|_| random.random_range(0..4)).collect_vec();
+        let moves = MoveSet::new(group.generators(), Metric::QuarterTurn, &control).unwrap();
+        if moves.len() > 0 {
+            let (words, start) = (
+                super::ShortWords::new(&group, moves, &control).unwrap(),
+                group.random_element(&mut random, &control).unwrap(),
+            );
+            let word =
+                words.solve(&start, &group.colour_stabilizer(&colours, &control).unwrap(), &control).unwrap();
+            assert_eq!(
+                word.iter()
+                    .fold(start, |state, &index| state.then(&words.moves.perms[index]))
+                    .carry(&colours),
+                colours
+            );
         }
     }
 }

@@ -62,19 +62,26 @@ fn every_face_turn_and_rotation_moves_stickers_as_a_real_cube_does() {
     // Each face with the faces above it and to its right on the net.
     let frames =
         ["UBR", "RUB", "FUR", "DFR", "LUF", "BUL"].map(|frame| frame.chars().map(normal).collect_vec());
-    let place = |sticker: usize| -> Vector {
-        let (frame, up, right) =
-            (&frames[sticker / 4], 1 - (sticker as i32 & 2), 2 * (sticker as i32 & 1) - 1);
-        std::array::from_fn(|i| 2 * frame[0][i] + up * frame[1][i] + right * frame[2][i])
-    };
     let mut session = Session::new();
-    for (name, face) in "RUFLDBxyz".chars().zip("RUFLDBRUF".chars()) {
-        for sticker in 0..24 {
-            let is_moved = name != face || dot(place(sticker), normal(face)) > 0;
+    // Each move with the face that it turns like, and how far towards that face the stickers that it moves lie.
+    let faces = "RUFLDB".chars().map(|face| (face.to_string(), face, 1..=2));
+    let rotations = "xyz".chars().zip("RUF".chars()).map(|(name, face)| (name.to_string(), face, -2..=2));
+    let slices = "MES".chars().zip("LDF".chars()).map(|(name, face)| (name.to_string(), face, 0..=0));
+    let wide = "RUFLDB".chars().map(|face| (format!("{face}w"), face, 0..=2));
+    let common = faces.chain(rotations).collect_vec();
+    for (side, moves) in [(2, common.clone()), (3, common.into_iter().chain(slices).chain(wide).collect())] {
+        let place = |sticker: usize| -> Vector {
+            let offset = |index: usize| (2 * index / (side - 1)) as i32 - 1;
+            let (frame, up, right) =
+                (&frames[sticker / (side * side)], -offset(sticker / side % side), offset(sticker % side));
+            std::array::from_fn(|i| 2 * frame[0][i] + up * frame[1][i] + right * frame[2][i])
+        };
+        for ((name, face, depths), sticker) in moves.into_iter().cartesian_product(0..6 * side * side) {
+            let is_moved = depths.contains(&dot(place(sticker), normal(face)));
             let to = if is_moved { turned(place(sticker), normal(face), 4.0) } else { place(sticker) };
-            let expected = (0..24).find(|&other| place(other) == to).unwrap().to_string();
+            let expected = (0..6 * side * side).find(|&other| place(other) == to).unwrap().to_string();
             assert_eq!(
-                answers(&mut session, &format!("image(moves(cube2, \"{name}\"), {sticker})")),
+                answers(&mut session, &format!("image(moves(cube{side}, \"{name}\"), {sticker})")),
                 [expected]
             );
         }

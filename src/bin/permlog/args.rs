@@ -139,7 +139,7 @@ pub struct Solve {
 
 #[derive(Args)]
 pub struct PuzzleChoice {
-    /// cube2, corner-twisty, lights5x5 (any size), or a puzzle file
+    /// cube2, cube3, corner-twisty, lights5x5 (any size), or a puzzle file
     #[arg(value_name = "PUZZLE")]
     pub name: String,
     /// Use only these moves, like R,U

@@ -26,8 +26,21 @@ fn is_blank(line: &str) -> bool {
         || (line.starts_with('#') && line.contains(char::is_alphabetic))
 }
 
+/// Each line with its number. A block of a `.tws` scramble file counts as one.
 fn numbered_lines(path: &Path) -> Result<impl Iterator<Item = (Result<String>, usize)> + Send> {
-    Ok(files::lines(path)?.zip(1usize..).filter(|(line, _)| !line.as_deref().is_ok_and(is_blank)))
+    let mut lines =
+        files::lines(path)?.zip(1usize..).filter(|(line, _)| !line.as_deref().is_ok_and(is_blank));
+    Ok(std::iter::from_fn(move || {
+        let (mut text, number) = lines.next()?;
+        while let Ok(block) = &text
+            && block.trim_start().starts_with("Scramble")
+            && !block.trim_end().ends_with("\nEnd")
+            && let Some((line, _)) = lines.next()
+        {
+            text = line.map(|line| format!("{block}\n{}", line.trim()));
+        }
+        Some((text, number))
+    }))
 }
 
 pub fn in_turn(

@@ -1,0 +1,241 @@
+//! A word for any element of a group, however large: Minkwitz's method.
+//!
+//! Each coset of each level of a stabilizer chain gets the shortest word yet seen that lies in it. Sifting an
+//! element through those words spells it. The work done is fixed by counts and a fixed seed, so that the
+//! answers repeat.
+
+use itertools::Itertools;
+use rand::RngExt;
+
+use super::moves::MoveSet;
+use crate::control::{Control, Random, seeded};
+use crate::error::{Error, ErrorKind, Result};
+use crate::group::DenseGroup;
+use crate::perm::Dense;
+
+/// Words longer than this are of no use to anyone, and would fill the memory.
+const LONGEST_ENTRY: usize = 20_000;
+
+#[derive(Clone)]
+struct Spelt {
+    perm: Dense,
+    word: Vec<u32>,
+}
+
+pub(crate) struct ShortWords {
+    pub moves: MoveSet,
+    inverse_of: Vec<u32>,
+    /// For two moves in a row, the move or nothing that they make together, if they do.
+    merged: Vec<Option<Option<u32>>>,
+    base: Vec<usize>,
+    /// For each level and point, an element of that level that takes the point to the base point.
+    entries: Vec<Vec<Option<Spelt>>>,
+    /// The entries changed since they were last multiplied together.
+    fresh: Vec<(usize, usize)>,
+    missing: usize,
+    longest: usize,
+}
+
+/// Fixes first the points that leave the most moves usable, as a person builds a block.
+fn sparing_base(degree: usize, moves: &[Dense]) -> Vec<usize> {
+    let movers = (0..degree)
+        .map(|point| moves.iter().positions(|by| by.image(point) != point).collect_vec())
+        .collect_vec();
+    let (mut is_usable, mut left, mut base) =
+        (vec![true; moves.len()], (0..degree).collect_vec(), Vec::new());
+    let cost = |point: usize, is_usable: &[bool]| {
+        (movers[point].iter().filter(|&&by| is_usable[by]).count(), movers[point].len())
+    };
+    while let Some(place) = left.iter().map(|&point| cost(point, &is_usable)).position_min() {
+        base.push(left.remove(place));
+        movers[base[base.len() - 1]].iter().for_each(|&by| is_usable[by] = false);
+    }
+    base
+}
+
+impl ShortWords {
+    /// The inverse of each move must be a move.
+    pub fn new(group: &DenseGroup, moves: MoveSet, control: &Control) -> Result<ShortWords> {
+        const POLISHING_ROUNDS: usize = 40;
+        let degree = group.degree();
+        control.reserve(moves.len().pow(2) * 8, "a table of the pairs of moves")?;
+        let chain = group.chain_with_base(&sparing_base(degree, &moves.perms), control)?;
+        let numbers: rustc_hash::FxHashMap<&Dense, u32> = moves.perms.iter().zip(0..).collect();
+        let inverse_of = moves.inverses().iter().map(|inverse| numbers[inverse]).collect();
+        let merge = |product: Dense| {
+            if product.is_identity() { Some(None) } else { numbers.get(&product).map(|&number| Some(number)) }
+        };
+        let merged =
+            moves.perms.iter().cartesian_product(&moves.perms).map(|(a, b)| merge(a.then(b))).collect();
+        let (base, missing) =
+            (chain.base(), chain.levels().iter().map(|level| level.orbit().len() - 1).sum());
+        let entries = vec![vec![None; degree]; base.len()];
+        let mut words =
+            ShortWords { moves, inverse_of, merged, base, entries, fresh: Vec::new(), missing, longest: 12 };
+        let (mut random, mut polished) = (seeded(0), 0);
+        while polished < POLISHING_ROUNDS {
+            words.round(&mut random, control)?;
+            match words.missing {
+                0 => polished += 1,
+                _ if words.longest < LONGEST_ENTRY => words.longest += 1 + words.longest / 16,
+                _ => {
+                    return Err(Error::limit(format!(
+                        "some states of this puzzle need words of more than {LONGEST_ENTRY} moves here"
+                    )));
+                }
+            }
+        }
+        Ok(words)
+    }
+
+    fn append(&self, word: &mut Vec<u32>, more: impl IntoIterator<Item = u32>) {
+        for next in more {
+            let mut next = Some(next);
+            while let Some(merged) = word
+                .last()
+                .zip(next)
+                .and_then(|(&last, next)| self.merged[last as usize * self.moves.len() + next as usize])
+            {
+                word.pop();
+                next = merged;
+            }
+            word.extend(next);
+        }
+    }
+
+    fn product(&self, first: &Spelt, second: &Spelt) -> Spelt {
+        let mut word = first.word.clone();
+        self.append(&mut word, second.word.iter().copied());
+        Spelt { perm: first.perm.then(&second.perm), word }
+    }
+
+    fn inverse(&self, spelt: &Spelt) -> Spelt {
+        Spelt {
+            perm: spelt.perm.inverse(),
+            word: spelt.word.iter().rev().map(|&by| self.inverse_of[by as usize]).collect(),
+        }
+    }
+
+    fn random_word(&self, most: usize, random: &mut Random) -> Spelt {
+        let mut word = Vec::new();
+        self.append(
+            &mut word,
+            (0..random.random_range(1..=most))
+                .map(|_| random.random_range(0..self.moves.len() as u32))
+                .collect_vec(),
+        );
+        let identity = Dense::identity(self.moves.perms[0].degree());
+        Spelt {
+            perm: word.iter().fold(identity, |so_far, &by| so_far.then(&self.moves.perms[by as usize])),
+            word,
+        }
+    }
+
+    /// Offers short words, and then products and conjugates of the entries that have lately changed.
+    fn round(&mut self, random: &mut Random, control: &Control) -> Result<()> {
+        const RANDOM_WORDS: usize = 400;
+        const OLD_ENTRIES: usize = 200;
+        const PARTNERS: usize = 6;
+        for _ in 0..RANDOM_WORDS {
+            let (a, b) = (self.random_word(4, random), self.random_word(2, random));
+            let commutator = self.product(&self.product(&a, &b), &self.inverse(&self.product(&b, &a)));
+            [a, commutator].into_iter().for_each(|spelt| self.offer(spelt, 0));
+        }
+        let filled = self
+            .entries
+            .iter()
+            .map(|level| level.iter().positions(Option::is_some).collect_vec())
+            .collect_vec();
+        let any_at = |level: usize, random: &mut Random| {
+            filled[level].get(random.random_range(0..filled[level].len().max(1))).map(|&point| (level, point))
+        };
+        let mut chosen = std::mem::take(&mut self.fresh).into_iter().unique().collect_vec();
+        chosen.extend((0..OLD_ENTRIES).filter_map(|_| any_at(random.random_range(0..filled.len()), random)));
+        for (level, point) in chosen {
+            control.check()?;
+            let Some(entry) = self.entries[level][point].clone() else { continue };
+            for _ in 0..PARTNERS {
+                let partner =
+                    any_at(level, random).and_then(|(level, point)| self.entries[level][point].as_ref());
+                let product = partner.map(|partner| {
+                    if random.random() {
+                        self.product(&entry, partner)
+                    } else {
+                        self.product(partner, &entry)
+                    }
+                });
+                product.into_iter().for_each(|product| self.offer(product, level));
+                let by = self.random_word(3, random);
+                self.offer(self.product(&self.product(&by, &entry), &self.inverse(&by)), 0);
+            }
+        }
+        Ok(())
+    }
+
+    /// Sifts an element, which replaces any longer entry on its way, until its word is too long.
+    fn offer(&mut self, mut spelt: Spelt, first_level: usize) {
+        for level in first_level..self.base.len() {
+            let point = spelt.perm.image(self.base[level]);
+            if point == self.base[level] {
+                continue;
+            }
+            let known = self.entries[level][point].as_ref();
+            let rest = known
+                .filter(|known| known.word.len() + spelt.word.len() <= self.longest + 4)
+                .map(|known| self.product(&spelt, known));
+            if known.is_none_or(|known| known.word.len() > spelt.word.len()) {
+                for entry in [self.inverse(&spelt), spelt] {
+                    self.keep(level, entry);
+                }
+            }
+            match rest.filter(|rest| rest.word.len() <= self.longest) {
+                Some(rest) => spelt = rest,
+                None => return,
+            }
+        }
+    }
+
+    fn keep(&mut self, level: usize, entry: Spelt) {
+        let point =
+            entry.perm.images().position(|image| image == self.base[level]).expect("a permutation is onto");
+        let slot = &mut self.entries[level][point];
+        if slot.as_ref().is_none_or(|known| known.word.len() > entry.word.len()) {
+            self.missing -= usize::from(slot.replace(entry).is_none());
+            self.fresh.push((level, point));
+        }
+    }
+
+    /// The entries that sift `element` to the identity.
+    fn sift<'a>(&'a self, element: &'a mut Dense, spare: &'a mut Dense) -> impl Iterator<Item = &'a [u32]> {
+        self.base.iter().zip(&self.entries).filter_map(move |(&base, entries)| {
+            let entry = entries[element.image(base)].as_ref()?;
+            element.append(&entry.perm, spare);
+            Some(&entry.word[..])
+        })
+    }
+
+    /// A short word, as indices of moves, that takes `start` into `symmetries`. It sifts after each of many
+    /// short openings, and keeps the best; if `control` has a time limit, it goes on until then.
+    pub fn solve(&self, start: &Dense, symmetries: &DenseGroup, control: &Control) -> Result<Vec<usize>> {
+        const OPENINGS: usize = 20_000;
+        let (mut random, mut spare) = (seeded(0), start.clone());
+        let mut best: Option<Vec<u32>> = None;
+        for tried in 0.. {
+            match control.check() {
+                Err(error) if best.is_none() || error.kind() != ErrorKind::Timeout => return Err(error),
+                Ok(()) if tried < OPENINGS || control.has_time_limit() => {}
+                _ => break,
+            }
+            let Spelt { perm, mut word } = self.random_word(6, &mut random);
+            let mut element = symmetries.chain(control)?.random_element(&mut random).then(start).then(&perm);
+            let parts = self.sift(&mut element, &mut spare).collect_vec();
+            if best.as_ref().is_none_or(|best| {
+                parts.iter().map(|part| part.len()).sum::<usize>() < best.len() + best.len() / 8
+            }) {
+                parts.iter().for_each(|part| self.append(&mut word, part.iter().copied()));
+                best = best.into_iter().chain([word]).min_by_key(Vec::len);
+            }
+        }
+        Ok(best.into_iter().flatten().map(|by| by as usize).collect())
+    }
+}
