@@ -187,7 +187,8 @@ impl Printer<'_> {
                 self.out.push('{');
                 self.term(inside, LOOSEST).map(|()| self.out.push('}'))
             }
-            [left, right] if let Some(binding) = operators::infix(name.as_str()) => {
+            // A bar between operands reads as `;`.
+            [left, right] if let Some(binding) = operators::infix(name.as_str()).filter(|_| name.as_str() != "|") => {
                 self.bracketed(binding.priority > priority, |printer| {
                     printer.operand(left, binding.left)?;
                     match name.as_str() {
