@@ -162,5 +162,9 @@ pub(crate) fn read_perm_lines(name: &str, text: &str, notes: &mut Vec<Note>) -> 
         }
         (start, depth) = (end, 0);
     }
+    if perms.is_empty() {
+        return Err(Error::input(format!("{name} holds no permutation"))
+            .with_help("a line `()` gives the trivial group"));
+    }
     Ok(perms)
 }

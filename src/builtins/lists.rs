@@ -72,6 +72,14 @@ pub(super) static ALL: &[Builtin] = &[
             }
         }),
     ),
+    Builtin::internal(
+        "$reserve_list(+Count, +BytesEach, +What)",
+        Test(|engine, args| {
+            let count = args[0].integer().and_then(|count| count.to_biguint()).unwrap_or_default();
+            engine.control.reserve_list(&count, args[1].natural()?, &super::atoms::text_of(&args[2])?)?;
+            Ok(true)
+        }),
+    ),
     Builtin::new(
         "random_between(+Low, +High, -N)",
         "A random integer from Low to High.",

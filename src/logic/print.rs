@@ -188,7 +188,9 @@ impl Printer<'_> {
                 self.term(inside, LOOSEST).map(|()| self.out.push('}'))
             }
             // A bar between operands reads as `;`.
-            [left, right] if let Some(binding) = operators::infix(name.as_str()).filter(|_| name.as_str() != "|") => {
+            [left, right]
+                if let Some(binding) = operators::infix(name.as_str()).filter(|_| name.as_str() != "|") =>
+            {
                 self.bracketed(binding.priority > priority, |printer| {
                     printer.operand(left, binding.left)?;
                     match name.as_str() {

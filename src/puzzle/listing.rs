@@ -28,9 +28,13 @@ impl State {
             Outcome::Unsolvable(obstacle) => return Ok(Some(obstacle)),
         };
         if !is_linear {
-            self.each_of_length(best.len(), options, control, &mut |word| {
-                Ok(visit(Solution::replayed(self, word, true)?))
-            })?;
+            self.puzzle.general(control)?.each_of_length(
+                self,
+                best.len(),
+                options,
+                control,
+                &mut |word| Ok(visit(Solution::replayed(self, word, true)?)),
+            )?;
             return Ok(None);
         }
         let Ok(mut sets) = self.solving_sets(usize::MAX, control)? else { return Ok(None) };
@@ -59,7 +63,7 @@ impl State {
         control: &Control,
     ) -> Result<Option<Solution>> {
         let mut found = None;
-        self.each_of_length(length, options, control, &mut |word| {
+        self.puzzle.general(control)?.each_of_length(self, length, options, control, &mut |word| {
             found = Some(Solution::replayed(self, word, false)?);
             Ok(ControlFlow::Break(()))
         })?;

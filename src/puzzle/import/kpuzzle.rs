@@ -11,7 +11,10 @@ fn missing(what: &str, owner: &str) -> Error {
 }
 
 fn natural(value: &Value) -> Option<usize> {
-    value.as_u64().and_then(|number| u32::try_from(number).ok()).map(|number| number as usize)
+    value
+        .as_f64()
+        .filter(|number| number.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(number))
+        .map(|number| number as usize)
 }
 
 /// One number for each piece of the set; zeros if the field may be left out, and is.
@@ -43,7 +46,10 @@ pub(super) fn read(text: &str) -> Result<Definition> {
         let (Some(name), Some(pieces), Some(orientations)) =
             (orbit["orbitName"].as_str(), natural(&orbit["numPieces"]), natural(&orbit["numOrientations"]))
         else {
-            return Err(missing("`orbitName`, `numPieces` and `numOrientations`", "each orbit"));
+            return Err(missing(
+                "an `orbitName`, and whole numbers for `numPieces` and `numOrientations`",
+                "each orbit",
+            ));
         };
         definition.add_set(name, pieces, orientations)?;
     }

@@ -133,6 +133,9 @@ impl Definition {
     }
 
     fn into_blueprint(self) -> Result<Blueprint> {
+        if self.moves.is_empty() {
+            return Err(Error::input("the file defines no moves"));
+        }
         let names = self.moves.iter().map(|(name, _)| name).chain(self.derived.iter().map(|(name, ..)| name));
         let numbers: FxHashMap<String, u32> = names.clone().cloned().zip(0..).collect();
         let read = |(name, text, _): &(String, String, bool)| {
