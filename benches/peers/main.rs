@@ -11,10 +11,11 @@ mod measure;
 mod puzzles;
 
 fn main() {
-    let sections: [(&str, fn()); 5] = [
+    let sections: [(&str, fn()); 6] = [
         ("kernels", kernels::run),
         ("logic", logic::run),
         ("puzzles", puzzles::run),
+        ("deep", puzzles::run_deep),
         ("boards", boards::run),
         ("groups", groups::run),
     ];

@@ -79,10 +79,10 @@ pub fn twsearch(flags: &[&str], puzzle: &str, input: &str) -> Option<Job> {
     })
 }
 
-/// The medians of 5 to 21 runs of each. They take turns, so that a machine whose speed drifts is fair to both.
+/// The medians of up to 21 runs of each, fewer for slow work. They take turns, so that a machine whose speed drifts is fair to both.
 pub fn race(ours: &Job, theirs: Option<&Job>) -> (Measured, Option<Measured>) {
     let (start, mut runs) = (Instant::now(), [Vec::new(), Vec::new()]);
-    while runs[0].len() < 5 || (runs[0].len() < 21 && start.elapsed().as_secs() < 6) {
+    while runs[0].len() < 21 && start.elapsed().as_secs() < if runs[0].len() < 5 { 20 } else { 6 } {
         runs[0].extend(ours.run());
         runs[1].extend(theirs.and_then(Job::run));
     }
@@ -93,7 +93,7 @@ pub fn race(ours: &Job, theirs: Option<&Job>) -> (Measured, Option<Measured>) {
     (ours.expect("permlog is built"), theirs)
 }
 
-fn definition(puzzle: &str) -> Option<String> {
+pub fn definition(puzzle: &str) -> Option<String> {
     let path = PathBuf::from(std::env::var_os("TWSEARCH_PUZZLES")?).join(puzzle);
     path.exists().then(|| path.display().to_string())
 }

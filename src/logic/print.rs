@@ -51,7 +51,7 @@ pub(crate) fn named(
         names,
         guard: Guard::new([term, term], control),
         longest: LONGEST,
-        out: String::new(),
+        out: String::with_capacity(96),
     };
     printer.term(term, priority).map(|()| printer.out)
 }
@@ -230,18 +230,39 @@ impl Printer<'_> {
 
     fn list(&mut self, head: &Term, tail: &Term) -> Result<()> {
         self.out.push('[');
-        self.term(head, ARGUMENT)?;
-        let mut rest = tail.walk();
-        while let Some([head, tail]) = rest.operands(names::CONS) {
-            self.comma();
-            self.term(head, ARGUMENT)?;
-            rest = tail.walk();
-        }
-        if !rest.is_nil() {
-            self.out.push('|');
-            self.term(&rest, ARGUMENT)?;
+        self.item(head)?;
+        let mut start = tail.walk();
+        loop {
+            // Cells are borrowed for as long as no variable stands between them.
+            let mut rest = &start;
+            while let Some([head, tail]) = rest.operands(names::CONS) {
+                self.comma();
+                self.item(head)?;
+                rest = tail;
+            }
+            if rest.is_nil() {
+                break;
+            }
+            start = rest.walk();
+            if !start.is_list_cell() {
+                self.out.push('|');
+                self.term(&start, ARGUMENT)?;
+                break;
+            }
         }
         self.out.push(']');
         Ok(())
+    }
+
+    /// Long answers are mostly lists of numbers, which need no thought about spaces or brackets.
+    #[inline]
+    fn item(&mut self, item: &Term) -> Result<()> {
+        match item {
+            Term::Int(value) if self.out.len() <= self.longest => {
+                self.out.push_str(itoa::Buffer::new().format(*value));
+                self.guard.step()
+            }
+            _ => self.term(item, ARGUMENT),
+        }
     }
 }

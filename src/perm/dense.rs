@@ -8,13 +8,13 @@ use super::kernel::{self, BLOCK, WIDEST};
 use super::{cycles_of, lcm_of};
 
 /// A permutation of `0..degree`. Operations on two of them need equal degrees.
-#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Dense {
     degree: u32,
     images: Images,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Images {
     /// Padded with fixed points to whole blocks, for the packed kernels.
     Bytes(Box<[u8]>),
@@ -223,6 +223,13 @@ impl Dense {
             carried[image] = value;
         }
         carried
+    }
+}
+
+impl std::hash::Hash for Dense {
+    #[inline]
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        with_images!(&self.images, images => std::hash::Hash::hash_slice(&images[..self.degree()], state));
     }
 }
 

@@ -19,7 +19,7 @@ pub(super) struct Ball {
 }
 
 #[inline]
-fn hash(row: &[u8]) -> u64 {
+pub(super) fn hash(row: &[u8]) -> u64 {
     let word = |bytes: &[u8]| u64::from_le_bytes(bytes.try_into().expect("eight bytes"));
     row.chunks_exact(16).fold(0x243f_6a88_85a3_08d3, |hash, pair| {
         let (low, high) = (word(&pair[..8]) ^ hash, word(&pair[8..]) ^ 0xa409_3822_299f_31d0);

@@ -1,6 +1,7 @@
 //! Searches for words in generators. Nothing here knows what a puzzle is.
 
 mod ball;
+mod filter;
 pub(crate) mod linear;
 mod moves;
 mod picks;

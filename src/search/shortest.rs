@@ -2,7 +2,7 @@
 //!
 //! A search runs forward from the start until it meets a ball of states round the goals. The ball is kept
 //! between searches, and grows whenever the searching has cost more than its next layer would; in the end
-//! a table of the whole group may replace it. The answer is always the first shortest word in the order of
+//! a table of the whole group may replace it, or a filter reach beyond it. The answer is always the first shortest word in the order of
 //! the moves, so it does not depend on how far the ball had grown.
 
 use std::ops::ControlFlow;
@@ -13,6 +13,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::ball::Ball;
+use super::filter::{Filter, Leaves, Tree};
 use super::moves::{MoveSet, Successors};
 use super::ranking::Shape;
 use super::rows::{Layout, Shuffles};
@@ -45,7 +46,7 @@ pub(crate) struct Space {
 pub(crate) type Start = Dense;
 
 enum Guide {
-    Ball { ball: Ball, can_grow: bool },
+    Ball { ball: Ball, can_grow: bool, filter: Option<Filter> },
     Table(Box<Table>),
 }
 
@@ -53,7 +54,7 @@ enum Guide {
 const GROWTH_COST: f64 = 2.0;
 const TABLE_ENTRIES_PER_LOOKUP: f64 = 2.0;
 /// With no room to grow, a round of search that would take more look-ups than this is not started.
-const MOST_LOOKUPS: f64 = 1e9;
+const MOST_LOOKUPS: f64 = 1e11;
 
 /// What takes a fraction of a second, and the largest table that takes a few.
 const QUICK_LOOKUPS: f64 = 4e6;
@@ -80,7 +81,7 @@ impl Space {
             forward: layout.shuffles(&moves.perms),
             backward: layout.shuffles(&moves.inverses()),
             successors: Successors::new(&moves.perms),
-            guide: RwLock::new(Guide::Ball { ball, can_grow: true }),
+            guide: RwLock::new(Guide::Ball { ball, can_grow: true, filter: None }),
             work: AtomicU64::new(0),
             group,
             moves,
@@ -134,8 +135,10 @@ impl Space {
         let mut ruled_out = 0;
         loop {
             let guide = self.guide.read().unwrap_or_else(PoisonError::into_inner);
-            let (ball, can_grow) = match &*guide {
-                Guide::Ball { ball, can_grow } => (ball, *can_grow),
+            let (ball, can_grow, filter) = match &*guide {
+                Guide::Ball { ball, can_grow, filter } => {
+                    (ball, *can_grow, filter.as_ref().filter(|_| is_patient))
+                }
                 Guide::Table(table) => {
                     return Ok(starts.iter().map(|start| table.solve(start)).min_by_key(Vec::len));
                 }
@@ -146,19 +149,31 @@ impl Space {
                 return Ok(Some(self.descend(ball, row)));
             }
             ruled_out = ruled_out.max(ball.radius());
-            let depth = ruled_out + 1 - ball.radius();
+            let built = filter.map_or(0, |filter| filter.distance);
+            let filter = filter.filter(|filter| (ball.radius() + 1..=ruled_out).contains(&filter.distance));
+            let reach = filter.map_or(ball.radius(), |filter| filter.distance);
+            let depth = ruled_out + 1 - reach;
             // Where the words run out, each round still costs something, so that the ball goes on growing.
             let lookups = rows.len() as f64 * self.successors.word_count(depth).max(depth as f64);
-            let can_grow = can_grow
-                && (is_patient || (ball.outermost_size() * self.moves.len()) as f64 <= QUICK_LOOKUPS);
-            if !is_patient && !can_grow && lookups > QUICK_LOOKUPS {
-                return Ok(None);
-            }
             let spent = self.work.load(Ordering::Relaxed) as f64 + lookups;
-            if can_grow && spent > GROWTH_COST * (ball.outermost_size() * self.moves.len()) as f64 {
+            let neighbours = (ball.outermost_size() * self.moves.len()) as f64;
+            let prefers_filter = neighbours > QUICK_LOOKUPS && self.suits_filter(ball, control);
+            let can_grow = can_grow && (neighbours <= QUICK_LOOKUPS || (is_patient && !prefers_filter));
+            if can_grow && spent > GROWTH_COST * neighbours {
                 let radius = ball.radius();
                 drop(guide);
                 self.improve(radius, control)?;
+                continue;
+            }
+            if !is_patient && !can_grow && lookups > QUICK_LOOKUPS {
+                return Ok(None);
+            }
+            let further = self.goals.len() as f64 * self.successors.word_count(reach + 1);
+            let fits = further * Filter::LEAST_BYTES_EACH < control.spare_memory() as f64 * 0.8;
+            if is_patient && prefers_filter && built <= reach && reach < ruled_out && spent > further && fits
+            {
+                drop(guide);
+                self.extend_filter(reach + 1, control)?;
                 continue;
             }
             if !can_grow && lookups > MOST_LOOKUPS {
@@ -168,18 +183,86 @@ impl Space {
                 return Err(Error::limit(message).with_help("`--memory MiB` raises the limit"));
             }
             for row in &rows {
-                if let Some(word) = self.meet(ball, row, depth, control)? {
-                    return Ok(Some(word));
+                let found = match filter {
+                    Some(filter) => self.meet_through(filter, ball, row, depth, control)?,
+                    None => self.meet(ball, row, depth, control)?,
+                };
+                if found.is_some() {
+                    return Ok(found);
                 }
             }
+            self.work.fetch_add(if filter.is_some() { lookups as u64 } else { 0 }, Ordering::Relaxed);
             ruled_out += 1;
         }
+    }
+
+    /// A filter is filled word by word, which suits a space too large for a table where few words coincide.
+    fn suits_filter(&self, ball: &Ball, control: &Control) -> bool {
+        let has_table = self.shape.is_some_and(|shape| {
+            Table::bytes(shape, self.moves.len(), Purpose::Solving) < control.memory_limit()
+        });
+        !has_table
+            && self.goals.len() as f64 * self.successors.word_count(ball.radius())
+                < 2.0 * ball.outermost_size() as f64
+    }
+
+    fn new_filter(&self, distance: usize, control: &Control) -> Result<Filter> {
+        let goals: Vec<Vec<u8>> = self.goals.iter().map(|goal| self.row(goal)).collect();
+        Filter::new(
+            &goals,
+            &Tree { moves: &self.backward, successors: &Successors::new(&self.moves.inverses()), control },
+            distance,
+        )
+    }
+
+    fn extend_filter(&self, distance: usize, control: &Control) -> Result<()> {
+        let mut guide = self.guide.write().unwrap_or_else(PoisonError::into_inner);
+        if let Guide::Ball { filter, .. } = &mut *guide
+            && filter.as_ref().is_none_or(|filter| filter.distance < distance)
+        {
+            *filter = None;
+            *filter = Some(self.new_filter(distance, control)?);
+        }
+        Ok(())
+    }
+
+    /// Like `meet`, where all shorter words are ruled out: `depth` moves to the filter, and on to the ball.
+    fn meet_through(
+        &self,
+        filter: &Filter,
+        ball: &Ball,
+        row: &[u8],
+        depth: usize,
+        control: &Control,
+    ) -> Result<Option<Vec<usize>>> {
+        let finish = |leaves: &Leaves| {
+            for last in filter.passing(leaves) {
+                let leaf = &leaves.rows[last * row.len()..][..row.len()];
+                if let Some(rest) = self.meet(ball, leaf, filter.distance - ball.radius(), control)? {
+                    return Ok(Some([leaves.prefix, &[last], &rest].concat()));
+                }
+            }
+            Ok(None)
+        };
+        Tree { moves: &self.forward, successors: &self.successors, control }.find(row, depth, &finish)
+    }
+
+    #[cfg(test)]
+    pub(super) fn solve_by_filter(
+        &self,
+        start: &Start,
+        length: usize,
+        control: &Control,
+    ) -> Option<Vec<usize>> {
+        let ball = Ball::new(self.layout.width, self.goals.iter().map(|goal| self.row(goal)));
+        let filter = self.new_filter(length / 2, control).unwrap();
+        self.meet_through(&filter, &ball, &self.row(start), length - length / 2, control).unwrap()
     }
 
     /// Grows the ball past `radius`, or replaces it with a table if that is about as cheap or nothing else fits.
     fn improve(&self, radius: usize, control: &Control) -> Result<()> {
         let mut guide = self.guide.write().unwrap_or_else(PoisonError::into_inner);
-        let Guide::Ball { ball, can_grow } = &mut *guide else { return Ok(()) };
+        let Guide::Ball { ball, can_grow, .. } = &mut *guide else { return Ok(()) };
         if ball.radius() > radius || !*can_grow {
             return Ok(());
         }

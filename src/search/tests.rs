@@ -58,6 +58,9 @@ fn every_method_finds_the_distances_of_plain_search() {
             assert_eq!(word.len(), to_goal[&start.carry(&colours)]);
             let end = word.iter().fold(start.clone(), |state, &index| state.then(&space.moves.perms[index]));
             assert_eq!(end.carry(&colours), colours);
+            if (2..=6).contains(&word.len()) && space.moves.len() < 20 {
+                assert_eq!(space.solve_by_filter(&start, word.len(), &control).as_ref(), Some(&word));
+            }
             assert!(space.solve_by_table(&start, &control).is_none_or(|by_table| by_table == word));
         }
     }

@@ -133,7 +133,7 @@ impl Definition {
     }
 
     fn into_blueprint(self) -> Result<Blueprint> {
-        if self.moves.is_empty() {
+        if self.moves.is_empty() && self.derived.is_empty() {
             return Err(Error::input("the file defines no moves"));
         }
         let names = self.moves.iter().map(|(name, _)| name).chain(self.derived.iter().map(|(name, ..)| name));
