@@ -145,7 +145,7 @@ impl General {
         let is_optimal = words.iter().all(Option::is_some);
         let word = match words.into_iter().flatten().min_by_key(Vec::len) {
             Some(word) => word,
-            None => self.short_word(puzzle, &first_starts[0], &first_family.symmetries, metric, control)?,
+            None => self.short_word(puzzle, &first_starts[0], &first_family.symmetries, options, control)?,
         };
         Solution::replayed(state, word, is_optimal).map(Outcome::Solved)
     }
@@ -155,16 +155,17 @@ impl General {
         puzzle: &Puzzle,
         start: &Start,
         symmetries: &DenseGroup,
-        metric: Metric,
+        options: &SolveOptions,
         control: &Control,
     ) -> Result<Vec<Turn>> {
+        let metric = puzzle.metric(options.metric);
         // The method needs inverses, which the forward metric then spells out.
         let searched = if metric == Metric::Forward { Metric::QuarterTurn } else { metric };
         let build =
             || ShortWords::new(&self.group, MoveSet::new(&self.generators, searched, control)?, control);
         let words = cached(&self.short_words[searched as usize], build)?;
         let word = words
-            .solve(start, symmetries, control)?
+            .solve(start, symmetries, options.uses_all_time, control)?
             .into_iter()
             .map(|index| puzzle.named(words.moves.turns[index], searched));
         // The time may be up by now, and tidying is quick.

@@ -11,6 +11,7 @@ use crate::search::{Metric, Turn};
 pub struct SolveOptions {
     pub(super) metric: Option<Metric>,
     pub(super) optimal: bool,
+    pub(super) uses_all_time: bool,
 }
 
 impl SolveOptions {
@@ -30,6 +31,13 @@ impl SolveOptions {
     #[must_use]
     pub fn with_optimal(mut self, optimal: bool) -> SolveOptions {
         self.optimal = optimal;
+        self
+    }
+
+    /// Goes on shortening a solution that is not proved shortest until the control's time limit, if it has one.
+    #[must_use]
+    pub fn with_all_the_time(mut self) -> SolveOptions {
+        self.uses_all_time = true;
         self
     }
 }

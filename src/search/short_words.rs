@@ -215,15 +215,21 @@ impl ShortWords {
     }
 
     /// A short word, as indices of moves, that takes `start` into `symmetries`. It sifts after each of many
-    /// short openings, and keeps the best; if `control` has a time limit, it goes on until then.
-    pub fn solve(&self, start: &Dense, symmetries: &DenseGroup, control: &Control) -> Result<Vec<usize>> {
+    /// short openings, and keeps the best; with `uses_all_time`, it goes on until any time limit.
+    pub fn solve(
+        &self,
+        start: &Dense,
+        symmetries: &DenseGroup,
+        uses_all_time: bool,
+        control: &Control,
+    ) -> Result<Vec<usize>> {
         const OPENINGS: usize = 20_000;
         let (mut random, mut spare) = (seeded(0), start.clone());
         let mut best: Option<Vec<u32>> = None;
         for tried in 0.. {
             match control.check() {
                 Err(error) if best.is_none() || error.kind() != ErrorKind::Timeout => return Err(error),
-                Ok(()) if tried < OPENINGS || control.has_time_limit() => {}
+                Ok(()) if tried < OPENINGS || (uses_all_time && control.has_time_limit()) => {}
                 _ => break,
             }
             let Spelt { perm, mut word } = self.random_word(6, &mut random);

@@ -122,8 +122,9 @@ fn short_words_solve_every_state() {
                 super::ShortWords::new(&group, moves, &control).unwrap(),
                 group.random_element(&mut random, &control).unwrap(),
             );
-            let word =
-                words.solve(&start, &group.colour_stabilizer(&colours, &control).unwrap(), &control).unwrap();
+            let word = words
+                .solve(&start, &group.colour_stabilizer(&colours, &control).unwrap(), false, &control)
+                .unwrap();
             assert_eq!(
                 word.iter()
                     .fold(start, |state, &index| state.then(&words.moves.perms[index]))
