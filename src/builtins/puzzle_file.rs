@@ -114,14 +114,11 @@ fn facts<T, const N: usize>(
 }
 
 fn blueprint(engine: &mut Engine) -> Res<Blueprint> {
-    let named = |engine: &mut Engine, [name, perm]: [Term; 2]| {
-        Ok((text_of(&name)?, Rc::unwrap_or_clone(engine.perm(&perm)?)))
-    };
-    let named = |engine: &mut Engine, parts: [Term; 2]| match parts[0] {
+    let named = |engine: &mut Engine, [name, perm]: [Term; 2]| match name {
         Term::Var(_) => {
             Err(Fault::unbound().with_help("a name that starts with a capital needs single quotes, like 'R'"))
         }
-        _ => named(engine, parts),
+        _ => Ok((text_of(&name)?, Rc::unwrap_or_clone(engine.perm(&perm)?))),
     };
     let colour = |engine: &mut Engine, [point, colour]: [Term; 2]| match colour {
         Term::Var(_) => Err(Fault::unbound()),

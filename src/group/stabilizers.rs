@@ -161,7 +161,7 @@ impl DenseGroup {
 }
 
 /// The colouring that tells `points` from the rest.
-pub(crate) fn marking(degree: usize, points: &[usize]) -> Vec<u32> {
+fn marking(degree: usize, points: &[usize]) -> Vec<u32> {
     let mut colours = vec![0; degree];
     points.iter().for_each(|&point| colours[point] = 1);
     colours

@@ -103,11 +103,16 @@ impl Engine {
         if evidence == Evidence::CommaCycle && !std::mem::replace(&mut self.has_noted_comma_cycles, true) {
             self.tell([&Note::new("`=` read a comma term like (1,2) as a cycle; `unify_with_occurs_check` leaves terms as they are")]);
         }
-        let same = evidence == Evidence::Constructor && walk::compare(left, right, &self.control)?.is_eq();
+        if evidence != Evidence::Constructor {
+            return Ok(evidence >= Evidence::CommaCycle);
+        }
+        // Two constructors are compared by value only where unifying them could not succeed.
         let is_ground =
             |side: &Term| walk::variables(side, &self.control).is_ok_and(|unknowns| unknowns.is_empty());
-        let compares_constructors = || are_both_computed && is_ground(left) && is_ground(right) && !same;
-        Ok(evidence >= Evidence::CommaCycle || (evidence == Evidence::Constructor && compares_constructors()))
+        Ok(are_both_computed
+            && is_ground(left)
+            && is_ground(right)
+            && walk::compare(left, right, &self.control)?.is_ne())
     }
 
     pub(crate) fn equate(&mut self, left: &Term, right: &Term) -> Res<bool> {

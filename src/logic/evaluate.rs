@@ -151,11 +151,9 @@ impl Engine {
 
     /// Multiplies a whole chain at once, so that a long one neither recurses nor copies at each factor.
     fn product(&mut self, term: &Term, operator: Symbol) -> Res<Term> {
-        let mut guard_steps = 0;
         let (mut factors, mut rest) = (Vec::new(), term.clone());
         while let Some([left, right]) = rest.operands(operator) {
-            guard_steps += 1;
-            self.control.check_at(guard_steps)?;
+            self.control.check_at(factors.len())?;
             factors.push(right.clone());
             rest = left.walk();
         }

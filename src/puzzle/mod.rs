@@ -70,7 +70,7 @@ struct Body {
     vocabulary: Vocabulary,
     picture: Picture,
     cubies: Option<cubies::Cubies>,
-    pieces: OnceLock<scheme::Pieces>,
+    pieces: OnceLock<Vec<crate::group::pieces::PieceOrbit>>,
     /// The sets of an imported puzzle, which its scramble files refer to.
     sets: Vec<import::Set>,
     /// The generators that the puzzle was defined with; the vocabulary's other moves are for input only.

@@ -9,10 +9,8 @@ use crate::group::pieces::{PieceOrbit, piece_orbits};
 /// Finding pieces is quadratic in the number of points.
 const MOST_POINTS: usize = 2048;
 
-/// The puzzle's pieces, as its generators show them.
-pub(super) struct Pieces(pub Vec<PieceOrbit>);
-
 impl Puzzle {
+    /// Its pieces, as its generators show them.
     pub(super) fn pieces(&self) -> &[PieceOrbit] {
         let body = self.body();
         let find = || match body.degree {
@@ -22,7 +20,7 @@ impl Puzzle {
             ),
             _ => Vec::new(),
         };
-        &body.pieces.get_or_init(|| Pieces(find())).0
+        body.pieces.get_or_init(find)
     }
 }
 

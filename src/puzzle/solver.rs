@@ -107,8 +107,8 @@ impl Puzzle {
                     ..rules.clone()
                 })
             });
-            if let Outcome::Solved(solution) =
-                exact.state_of(dense.inverse().carry(&exact.rules().goal)).solve(options, control)?
+            if let Some(solution) =
+                exact.state_of(dense.inverse().carry(&exact.rules().goal)).solve(options, control)?.solution()
             {
                 return Ok(Some(solution));
             }
