@@ -1,8 +1,8 @@
 //! Budgets and cancellation, passed into every long loop.
 
 use std::cell::Cell;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
@@ -17,6 +17,18 @@ pub(crate) fn seeded(seed: u64) -> Random {
 }
 
 const MIB: usize = 1 << 20;
+
+/// Somewhere to keep search tables that are slow to build, from one run to the next.
+///
+/// A store may forget or refuse anything, which costs only time. It must never give back other words than
+/// it was given, because proofs that a solution is shortest rest on them.
+pub trait TableStore: Send + Sync + std::fmt::Debug {
+    /// The table saved under `key`, if it is whole and has exactly `length` words.
+    fn load(&self, key: u128, length: usize) -> Option<Vec<u64>>;
+
+    /// Saves a table. The key stands for the moves, the goal and the table's format; the label is for people.
+    fn save(&self, key: u128, label: &str, words: &[u64]);
+}
 
 /// The limits on a piece of work, its random seed, and a way to stop it. Clones share one interrupt flag.
 ///
@@ -37,6 +49,8 @@ pub struct Control {
     memory: usize,
     memory_meter: Option<fn() -> usize>,
     seed: u64,
+    store: Option<Arc<dyn TableStore>>,
+    activity: Arc<Mutex<Option<String>>>,
 }
 
 impl Default for Control {
@@ -47,6 +61,8 @@ impl Default for Control {
             memory: 2048 * MIB,
             memory_meter: None,
             seed: 0,
+            store: None,
+            activity: Arc::default(),
         }
     }
 }
@@ -86,6 +102,19 @@ impl Control {
         self
     }
 
+    /// Keeps slow tables in `store`, and looks for them there.
+    #[must_use]
+    pub fn with_store(mut self, store: Arc<dyn TableStore>) -> Control {
+        self.store = Some(store);
+        self
+    }
+
+    /// What long work under this control and its clones is doing now, for a progress line. The wording may
+    /// change between versions. Any thread may ask.
+    pub fn activity(&self) -> Option<String> {
+        self.activity.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
     /// Makes work under this control and its clones stop soon. Any thread may call it.
     pub fn interrupt(&self) {
         self.interrupted.store(true, Ordering::Relaxed);
@@ -117,6 +146,17 @@ impl Control {
     #[inline]
     pub(crate) fn check_at(&self, step: usize) -> Result<()> {
         if step % 1024 == 1023 { self.check() } else { Ok(()) }
+    }
+
+    pub(crate) fn store(&self) -> Option<&dyn TableStore> {
+        self.store.as_deref()
+    }
+
+    /// Makes `task` the activity until the result is dropped.
+    pub(crate) fn announce(&self, task: String) -> Activity<'_> {
+        let activity = Activity { control: self, task };
+        activity.show(Some(activity.task.clone()));
+        activity
     }
 
     pub(crate) fn random(&self) -> Random {
@@ -160,6 +200,27 @@ impl Control {
     pub(crate) fn out_of_memory(&self, what: &str) -> Error {
         Error::limit(format!("{what} needs more than the memory limit of {} MiB", self.memory / MIB))
             .with_help("`--memory MiB` raises the limit")
+    }
+}
+
+pub(crate) struct Activity<'a> {
+    control: &'a Control,
+    task: String,
+}
+
+impl Activity<'_> {
+    fn show(&self, text: Option<String>) {
+        *self.control.activity.lock().unwrap_or_else(PoisonError::into_inner) = text;
+    }
+
+    pub fn reach(&self, done: usize, total: usize) {
+        self.show(Some(format!("{}: {}%", self.task, 100 * done as u128 / total.max(1) as u128)));
+    }
+}
+
+impl Drop for Activity<'_> {
+    fn drop(&mut self) {
+        self.show(None);
     }
 }
 

@@ -43,7 +43,7 @@ mod library;
 mod api;
 
 pub use api::{Answer, Answers, Session, Value};
-pub use control::Control;
+pub use control::{Control, TableStore};
 pub use error::{Error, ErrorKind, Note, Result};
 pub use group::Group;
 pub use logic::{Host, Statement};

@@ -71,15 +71,41 @@ fn cut_into_pieces(degree: usize, generators: &[Dense], orbit: &[usize]) -> Piec
     PieceOrbit { pieces, twists: full_turn.is_some() }
 }
 
+/// The orbits, less each that only repeats an earlier one, as a corner's second sticker repeats its first.
+pub(crate) fn distinct_piece_orbits(degree: usize, generators: &[Dense]) -> Vec<PieceOrbit> {
+    let mut distinct: Vec<Vec<usize>> = Vec::new();
+    for orbit in moved_orbits(degree, generators) {
+        let repeats = |earlier: &Vec<usize>| {
+            earlier.len() == orbit.len()
+                && orbit.iter().any(|&to| commuting_map(degree, generators, earlier[0], to).is_some())
+        };
+        if !distinct.iter().any(repeats) {
+            distinct.push(orbit);
+        }
+    }
+    distinct.iter().map(|orbit| cut_into_pieces(degree, generators, orbit)).collect()
+}
+
 /// The map on the orbit of `from` that sends it to `to` and commutes with the generators, if there is one.
 fn commuting_map(degree: usize, generators: &[Dense], from: usize, to: usize) -> Option<Vec<usize>> {
+    matching_map(degree, generators, generators, from, to)
+}
+
+/// The map on the orbit of `from` that sends it to `to`, and turns each generator into its partner.
+pub(crate) fn matching_map(
+    degree: usize,
+    generators: &[Dense],
+    partners: &[Dense],
+    from: usize,
+    to: usize,
+) -> Option<Vec<usize>> {
     const UNSET: usize = usize::MAX;
     let mut map = vec![UNSET; degree];
     map[from] = to;
     let mut pending = vec![from];
     while let Some(point) = pending.pop() {
-        for generator in generators {
-            let (next, wanted) = (generator.image(point), generator.image(map[point]));
+        for (generator, partner) in generators.iter().zip(partners) {
+            let (next, wanted) = (generator.image(point), partner.image(map[point]));
             if map[next] == UNSET {
                 map[next] = wanted;
                 pending.push(next);

@@ -92,6 +92,99 @@ fn shuffle<S: Simd, const BLOCKS: usize>(simd: S, rows: &[u8], table: &[u8], out
     }
 }
 
+/// Sums run in blocks of this many lanes, and in at most [`MOST_LANE_BLOCKS`] blocks.
+pub const LANES: usize = 16;
+pub const MOST_LANE_BLOCKS: usize = 8;
+
+/// One term of a sum: the entry `first + row[place]` of a table.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Term {
+    pub first: u32,
+    pub place: u32,
+}
+
+/// A sum of table entries that a row picks. An entry is `blocks` blocks.
+pub struct Sums {
+    pub table: Vec<[i16; LANES]>,
+    pub blocks: usize,
+    pub terms: Vec<Term>,
+}
+
+/// How each of some moves would change a sum.
+#[derive(Default)]
+pub struct Changes {
+    /// The terms that moves disturb. Powers of one move share a list.
+    pub lost: Vec<Vec<Term>>,
+    /// For each move, its list in `lost`, and the terms that take their place, read from the unmoved row.
+    pub gained: Vec<(usize, Vec<Term>)>,
+}
+
+impl Sums {
+    /// The reference: the digest of one row's sum, which no reordering of the lanes changes.
+    pub fn digest_scalar(&self, row: &[u8]) -> u64 {
+        let lane = |lane: usize| {
+            let entry = |term: &Term| (term.first as usize + row[term.place as usize] as usize) * self.blocks;
+            self.terms.iter().map(|term| self.table[entry(term) + lane / LANES][lane % LANES]).fold(0, i16::wrapping_add)
+        };
+        digest(&(0..self.blocks * LANES).map(lane).collect::<Vec<_>>())
+    }
+
+    /// [`digest_scalar`](Sums::digest_scalar) of the row after each of `moves`, without making those rows.
+    pub fn digests(&self, row: &[u8], changes: &Changes, moves: &[u32], out: &mut [u64]) {
+        dispatch!(Level::new(), _simd => match self.blocks {
+            1 => self.digests_of::<LANES>(row, changes, moves, out),
+            2 => self.digests_of::<{ 2 * LANES }>(row, changes, moves, out),
+            3 => self.digests_of::<{ 3 * LANES }>(row, changes, moves, out),
+            4 => self.digests_of::<{ 4 * LANES }>(row, changes, moves, out),
+            _ => self.digests_of::<{ MOST_LANE_BLOCKS * LANES }>(row, changes, moves, out),
+        });
+    }
+
+    #[inline(always)]
+    fn digests_of<const WIDTH: usize>(&self, row: &[u8], changes: &Changes, moves: &[u32], out: &mut [u64]) {
+        let table = self.table.as_flattened().as_chunks::<WIDTH>().0;
+        let whole = fold_terms([0; WIDTH], table, &self.terms, row, i16::wrapping_add);
+        let (mut list, mut kept) = (usize::MAX, whole);
+        for (&by, out) in moves.iter().zip(out) {
+            let (lost, gained) = &changes.gained[by as usize];
+            if list != *lost {
+                (list, kept) = (*lost, fold_terms(whole, table, &changes.lost[*lost], row, i16::wrapping_sub));
+            }
+            *out = digest(&fold_terms(kept, table, gained, row, i16::wrapping_add));
+        }
+    }
+}
+
+#[inline(always)]
+fn fold_terms<const WIDTH: usize>(
+    mut sum: [i16; WIDTH],
+    table: &[[i16; WIDTH]],
+    terms: &[Term],
+    row: &[u8],
+    combine: impl Fn(i16, i16) -> i16,
+) -> [i16; WIDTH] {
+    for term in terms {
+        let entry = &table[term.first as usize + row[term.place as usize] as usize];
+        for lane in 0..WIDTH {
+            sum[lane] = combine(sum[lane], entry[lane]);
+        }
+    }
+    sum
+}
+
+/// Two sums of squares, which compile to multiply-and-add instructions, stirred together.
+#[inline(always)]
+fn digest(lanes: &[i16]) -> u64 {
+    let (mut plain, mut stirred) = (0i32, 0i32);
+    for &lane in lanes {
+        let other = lane.wrapping_mul(0x4f1b) ^ lane >> 7;
+        plain = plain.wrapping_add(i32::from(lane) * i32::from(lane));
+        stirred = stirred.wrapping_add(i32::from(other) * i32::from(other));
+    }
+    let product = u128::from(u64::from(plain as u32) << 32 | u64::from(stirred as u32)) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
 #[cfg(test)]
 mod tests {
     use rand::SeedableRng;

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use super::attempt::Attempt;
 use super::{Outcome, Puzzle, Solution, SolveOptions, State, diagnosis};
 use crate::control::Control;
 use crate::error::Result;
@@ -13,24 +14,28 @@ use crate::group::backtrack::Search;
 use crate::group::constraints::CarriesColours;
 use crate::group::{DenseGroup, cached};
 use crate::perm::Dense;
-use crate::search::{Metric, MoveSet, ShortWords, Space, Start, Turn};
+use crate::search::{Census, Metric, MoveSet, Phases, ShortWords, Space, Turn};
 
 pub(super) struct General {
-    generators: Vec<Dense>,
+    pub generators: Vec<Dense>,
     pub group: DenseGroup,
     fixed: Vec<usize>,
     /// The first holds the goal as it is written.
     families: Vec<Family>,
-    short_words: [OnceLock<ShortWords>; 3],
+    pub phases: OnceLock<Option<Phases>>,
+    pub short_words: [OnceLock<ShortWords>; 3],
 }
 
+/// A state, as an element that takes a family's goal to it.
+pub(super) type Start = Dense;
+
 /// The orientations of the goal that differ only in the names of their colours, and so share their tables.
-struct Family {
+pub(super) struct Family {
     colours: Vec<u32>,
     /// For each orientation, the renaming that turns it into `colours`.
     renamings: Vec<Vec<u32>>,
     search: Search,
-    symmetries: DenseGroup,
+    pub stabilizer: DenseGroup,
     spaces: [OnceLock<Space>; 3],
 }
 
@@ -60,18 +65,18 @@ impl General {
             }
             let mut constraints = [CarriesColours::boxed(&colours, &colours)];
             let mut search = Search::new(&group, &mut constraints, control)?;
-            let symmetries = search.subgroup(&mut constraints, control)?;
+            let stabilizer = search.subgroup(&mut constraints, control)?;
             families.push(Family {
                 colours,
                 renamings: vec![renaming],
                 search,
-                symmetries,
+                stabilizer,
                 spaces: Default::default(),
             });
         }
         let support = group.support();
         let fixed = (0..degree).filter(|point| support.binary_search(point).is_err()).collect();
-        Ok(General { generators, group, fixed, families, short_words: Default::default() })
+        Ok(General { generators, group, fixed, families, phases: OnceLock::new(), short_words: Default::default() })
     }
 
     /// An element that takes the family's goal to `colours` under `renaming`, if there is one.
@@ -104,109 +109,80 @@ impl General {
         Ok(found)
     }
 
-    fn space_with(
-        &self,
-        family: &Family,
-        goals: Vec<Dense>,
-        metric: Metric,
-        control: &Control,
-    ) -> Result<Space> {
-        let moves = MoveSet::new(&self.generators, metric, control)?;
-        Space::new(
-            self.group.clone(),
-            moves,
-            family.colours.clone(),
-            goals,
-            &family.symmetries.order(control)?,
-            control,
-        )
-    }
-
-    fn space<'a>(&self, family: &'a Family, metric: Metric, control: &Control) -> Result<&'a Space> {
+    pub fn space<'a>(&self, family: &'a Family, metric: Metric, control: &Control) -> Result<&'a Space> {
         cached(&family.spaces[metric as usize], || {
-            self.space_with(family, vec![Dense::identity(self.group.degree())], metric, control)
+            let moves = MoveSet::new(&self.generators, metric, control)?;
+            Space::new(self.group.clone(), moves, &family.stabilizer, control)
         })
     }
 
     pub fn solve(&self, state: &State, options: &SolveOptions, control: &Control) -> Result<Outcome> {
-        let (puzzle, metric) = (&state.puzzle, state.puzzle.metric(options.metric));
         let starts = self.starts(&state.colours, control)?;
-        let Some((first_family, first_starts)) = starts.first() else {
+        if starts.is_empty() {
             return diagnosis::explain(state, control).map(Outcome::Unsolvable);
-        };
-        let mut words = Vec::new();
-        for (family, starts) in &starts {
-            let space = self.space(family, metric, control)?;
-            let word = space.solve(starts, options.optimal, control)?;
-            words.push(word.map(|word| {
-                word.into_iter().map(|index| puzzle.named(space.moves.turns[index], metric)).collect_vec()
-            }));
         }
-        let is_optimal = words.iter().all(Option::is_some);
-        let word = match words.into_iter().flatten().min_by_key(Vec::len) {
-            Some(word) => word,
-            None => self.short_word(puzzle, &first_starts[0], &first_family.symmetries, options, control)?,
-        };
+        let (puzzle, metric) = (&state.puzzle, state.puzzle.metric(options.metric));
+        let (word, is_optimal) = Attempt { general: self, puzzle, metric, starts, options, control }.run()?;
         Solution::replayed(state, word, is_optimal).map(Outcome::Solved)
-    }
-
-    fn short_word(
-        &self,
-        puzzle: &Puzzle,
-        start: &Start,
-        symmetries: &DenseGroup,
-        options: &SolveOptions,
-        control: &Control,
-    ) -> Result<Vec<Turn>> {
-        let metric = puzzle.metric(options.metric);
-        // The method needs inverses, which the forward metric then spells out.
-        let searched = if metric == Metric::Forward { Metric::QuarterTurn } else { metric };
-        let build =
-            || ShortWords::new(&self.group, MoveSet::new(&self.generators, searched, control)?, control);
-        let words = cached(&self.short_words[searched as usize], build)?;
-        let word = words
-            .solve(start, symmetries, options.uses_all_time, control)?
-            .into_iter()
-            .map(|index| puzzle.named(words.moves.turns[index], searched));
-        // The time may be up by now, and tidying is quick.
-        let word = puzzle.simplify(word.collect(), &Control::new())?;
-        Ok(puzzle.one_token_a_move(&word, Some(metric)))
     }
 
     pub fn can_solve(&self, state: &State, control: &Control) -> Result<bool> {
         Ok(!self.starts(&state.colours, control)?.is_empty())
     }
 
-    pub fn distances(&self, puzzle: &Puzzle, metric: Metric, control: &Control) -> Result<Vec<BigUint>> {
+    /// The census from the goal in every orientation that the moves reach, and how many of its states are
+    /// one state under other names for the colours.
+    fn census(&self, puzzle: &Puzzle, metric: Metric, control: &Control) -> Result<(Census, u64)> {
         let family = &self.families[0];
         let lifts = puzzle
             .goals()
             .iter()
             .filter_map(|goal| self.lift(family, goal, &family.renamings[0], control).transpose());
-        let space = self.space_with(family, lifts.collect::<Result<_>>()?, metric, control)?;
-        let repeats = if self.families.len() == 1 { space.goal_count() as u64 } else { 1 };
-        Ok(space.distances(control)?.into_iter().map(|count| (count / repeats).into()).collect())
+        let goals: Vec<Start> = lifts.collect::<Result<_>>()?;
+        let repeats = if self.families.len() == 1 { goals.len() as u64 } else { 1 };
+        let moves = MoveSet::new(&self.generators, metric, control)?;
+        Ok((Census::new(self.group.clone(), moves, &family.stabilizer, goals, control)?, repeats))
     }
 
-    /// Gives `visit` each word of exactly `length` moves that solves the state, until it breaks.
+    pub fn distances(&self, puzzle: &Puzzle, metric: Metric, control: &Control) -> Result<Vec<BigUint>> {
+        let (census, repeats) = self.census(puzzle, metric, control)?;
+        Ok(census.sizes(control)?.into_iter().map(|count| (count / repeats).into()).collect())
+    }
+
+    pub fn each_deepest(
+        &self,
+        puzzle: &Puzzle,
+        metric: Metric,
+        control: &Control,
+        visit: &mut dyn FnMut(State) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let (census, repeats) = self.census(puzzle, metric, control)?;
+        let mut shown = rustc_hash::FxHashSet::default();
+        census.each_furthest(control, &mut |origins| {
+            let colours = origins.iter().map(|&origin| puzzle.rules().goal[origin]).collect_vec();
+            let least = || self.families[0].renamings.iter().map(|renaming| renamed(&colours, renaming)).min();
+            let is_new = repeats == 1 || shown.insert(least());
+            if is_new { visit(puzzle.state_of(colours)) } else { ControlFlow::Continue(()) }
+        })
+    }
+
+    /// Gives `visit` each word of exactly `length` moves that solves the state, until it breaks. It is much
+    /// quicker when told that no word is shorter.
     pub fn each_of_length(
         &self,
         state: &State,
-        length: usize,
+        (length, is_least): (usize, bool),
         options: &SolveOptions,
         control: &Control,
         visit: &mut dyn FnMut(Vec<Turn>) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let metric = state.puzzle.metric(options.metric);
+        let each = if is_least { Space::each_shortest } else { Space::each_of_length };
         for (family, starts) in self.starts(&state.colours, control)? {
             let space = self.space(family, metric, control)?;
-            let mut visit = |word: &[usize]| {
-                visit(
-                    word.iter().map(|&index| state.puzzle.named(space.moves.turns[index], metric)).collect(),
-                )
-            };
+            let mut visit = |word: &[usize]| visit(state.puzzle.named_word(space.moves(), word, metric));
             for start in &starts {
-                if space.each_of_length(start, length, control, &mut visit)?.is_break() {
+                if each(space, start, length, control, &mut visit)?.is_break() {
                     return Ok(());
                 }
             }

@@ -30,7 +30,7 @@ impl State {
         if !is_linear {
             self.puzzle.general(control)?.each_of_length(
                 self,
-                best.len(),
+                (best.len(), true),
                 options,
                 control,
                 &mut |word| Ok(visit(Solution::replayed(self, word, true)?)),
@@ -47,6 +47,7 @@ impl State {
             control.check()?;
             let is_optimal = best.is_optimal() && set.weight() == best.len();
             if (is_optimal || !options.optimal)
+                && options.max_depth.is_none_or(|longest| set.weight() <= longest)
                 && visit(Solution::replayed(self, self.puzzle.word_of(&set), is_optimal)?).is_break()
             {
                 break;
@@ -63,7 +64,7 @@ impl State {
         control: &Control,
     ) -> Result<Option<Solution>> {
         let mut found = None;
-        self.puzzle.general(control)?.each_of_length(self, length, options, control, &mut |word| {
+        self.puzzle.general(control)?.each_of_length(self, (length, false), options, control, &mut |word| {
             found = Some(Solution::replayed(self, word, false)?);
             Ok(ControlFlow::Break(()))
         })?;
@@ -87,7 +88,7 @@ impl State {
             return Err(Error::input("no move of this puzzle changes anything"));
         }
         let (walk, walks) = random_walks(&self.colours, puzzle.goals(), &moves.perms, length, control)?;
-        let word = walk.into_iter().map(|index| puzzle.named(moves.turns[index], metric)).collect();
+        let word = puzzle.named_word(&moves, &walk, metric);
         Ok((Solution::replayed(self, word, false)?, walks))
     }
 }

@@ -1,5 +1,6 @@
 //! Puzzles: named generators, a colouring, rotations and a picture. Every puzzle is data of this one type.
 
+mod attempt;
 mod board;
 mod coloured;
 pub(crate) mod cubies;

@@ -12,6 +12,7 @@ pub struct SolveOptions {
     pub(super) metric: Option<Metric>,
     pub(super) optimal: bool,
     pub(super) uses_all_time: bool,
+    pub(super) max_depth: Option<usize>,
 }
 
 impl SolveOptions {
@@ -34,12 +35,24 @@ impl SolveOptions {
         self
     }
 
+    /// Accepts only a solution of at most so many moves. Where none is that short, solving stops with an error
+    /// of the kind [`Limit`](crate::ErrorKind::Limit).
+    #[must_use]
+    pub fn with_max_depth(mut self, moves: Option<usize>) -> SolveOptions {
+        self.max_depth = moves;
+        self
+    }
+
     /// Goes on shortening a solution that is not proved shortest until the control's time limit, if it has one.
     #[must_use]
     pub fn with_all_the_time(mut self) -> SolveOptions {
         self.uses_all_time = true;
         self
     }
+}
+
+pub(super) fn beyond_depth(longest: usize) -> Error {
+    Error::limit(format!("the state can be solved, but not in {longest} moves or fewer"))
 }
 
 /// The answer to "solve this".

@@ -1,5 +1,6 @@
 //! The one solver. It looks at the structure of the moves, and takes the method that suits it.
 
+use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
@@ -7,13 +8,14 @@ use num_bigint::BigUint;
 
 use super::general::General;
 use super::linear::Linear;
+use super::solution::beyond_depth;
 use super::{Obstacle, Outcome, Puzzle, Rules, Solution, SolveOptions, State, diagnosis};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::group::cached;
 use crate::perm::{Perm, Point};
 use crate::search::linear::QUICK_NULLITY;
-use crate::search::{Metric, Turn};
+use crate::search::{Metric, MoveSet, Turn};
 
 pub(super) struct Solver {
     pub linear: Option<Linear>,
@@ -44,6 +46,10 @@ impl Puzzle {
         }
     }
 
+    pub(super) fn named_word(&self, moves: &MoveSet, word: &[usize], metric: Metric) -> Vec<Turn> {
+        word.iter().map(|&index| self.named(moves.turns[index], metric)).collect()
+    }
+
     /// The word with each power written out as the moves of the metric.
     pub(crate) fn one_token_a_move(&self, word: &[Turn], metric: Option<Metric>) -> Vec<Turn> {
         let tokens = |&turn: &Turn| match (self.metric(metric), Turn { power: 1, ..turn }) {
@@ -67,7 +73,6 @@ impl Puzzle {
     /// # Errors
     /// When the states are too many for the memory limit, or `control` stops the work.
     pub fn distances(&self, metric: Option<Metric>, control: &Control) -> Result<Vec<BigUint>> {
-        const MOST_TABULATED_RANK: usize = 48;
         if let Some(Linear { system, .. }) = &self.solver(control)?.linear {
             let rank = system.rank();
             if system.nullity() == 0 && rank.pow(2) < control.spare_memory() / 16 {
@@ -78,11 +83,38 @@ impl Puzzle {
                 });
                 return Ok(std::iter::once(1u8.into()).chain(binomials).collect());
             }
-            if rank > MOST_TABULATED_RANK {
-                return Err(control.out_of_memory(&format!("a table of 2^{rank} states")));
-            }
         }
-        self.general(control)?.distances(self, self.metric(metric), control)
+        self.tabulable(control)?.distances(self, self.metric(metric), control)
+    }
+
+    /// Gives `visit` each state in the last layer of [`distances`](Puzzle::distances), until it breaks.
+    ///
+    /// # Errors
+    /// As for [`distances`](Puzzle::distances), though this may need twice the memory.
+    pub fn each_deepest_state(
+        &self,
+        metric: Option<Metric>,
+        control: &Control,
+        mut visit: impl FnMut(State) -> ControlFlow<()>,
+    ) -> Result<()> {
+        match &self.solver(control)?.linear {
+            Some(Linear { system, .. }) if system.nullity() == 0 => {
+                let _ = visit(self.state_of(self.rules().goal.to_vec()).turned(&self.rules().solving));
+                Ok(())
+            }
+            _ => self.tabulable(control)?.each_deepest(self, self.metric(metric), control, &mut visit),
+        }
+    }
+
+    /// The general method, unless the puzzle is linear and so large that even its group is too much to build.
+    fn tabulable(&self, control: &Control) -> Result<&General> {
+        const MOST_TABULATED_RANK: usize = 48;
+        match &self.solver(control)?.linear {
+            Some(Linear { system, .. }) if system.rank() > MOST_TABULATED_RANK => {
+                Err(control.out_of_memory(&format!("a table of 2^{} states", system.rank())))
+            }
+            _ => self.general(control),
+        }
     }
 
     /// A shortest word in the solving moves whose product is `perm`; failing that, one in all the generators.
@@ -163,6 +195,16 @@ impl State {
     /// # Errors
     /// When `control` stops the work, or the search outgrows the memory limit.
     pub fn solve(&self, options: &SolveOptions, control: &Control) -> Result<Outcome> {
+        match (self.solve_at_any_length(options, control)?, options.max_depth) {
+            (Outcome::Solved(solution), Some(longest)) if solution.len() > longest => match solution.is_optimal() {
+                true => Err(beyond_depth(longest)),
+                false => self.solve(&options.clone().with_optimal(true), control),
+            },
+            (outcome, _) => Ok(outcome),
+        }
+    }
+
+    fn solve_at_any_length(&self, options: &SolveOptions, control: &Control) -> Result<Outcome> {
         /// Few states and many ways to reach each suit a search better than a walk through the kernel.
         const SEARCHABLE_RANK: usize = 20;
         let puzzle = &self.puzzle;

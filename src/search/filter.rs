@@ -1,149 +1,154 @@
-//! The states at one distance from the goals, at a few bytes each: a Bloom filter.
+//! The states at one distance from the goal, at a byte or two for each class of symmetric ones: a Bloom
+//! filter.
 //!
-//! It reaches further than a table of whole states can in the same memory. It never misses a state, and
-//! what it wrongly lets through costs one short exact search.
+//! It reaches further than a table of whole states can in the same memory. It never misses a state, and one
+//! that it wrongly lets through is nearly always stopped by the filter one move nearer.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::ball::hash;
+use super::ball::Ball;
+use super::fingerprint::Fingerprint;
 use super::moves::Successors;
-use super::rows::Shuffles;
+use super::states::States;
+use super::stored::{Key, WORTH_STORING};
 use crate::control::Control;
 use crate::error::Result;
 
-pub(super) struct Filter {
-    pub distance: usize,
-    words: Vec<AtomicU64>,
+pub(super) struct Filter(Vec<u64>);
+
+/// The four bits that stand for a state in its word.
+#[inline]
+fn bits(hash: u64) -> u64 {
+    (0..4).fold(0, |bits, part| bits | 1 << (hash >> (6 * part) & 63))
 }
 
-/// The tree of the words that are worth trying.
-pub(super) struct Tree<'a> {
-    pub moves: &'a Shuffles,
-    pub successors: &'a Successors,
-    pub control: &'a Control,
-}
-
-/// The leaves below one node. They come together so that their look-ups miss the cache side by side.
-pub(super) struct Leaves<'a> {
-    pub prefix: &'a [usize],
-    pub last_moves: &'a [u32],
-    hashes: &'a [u64],
-    /// The state after every move, whether or not it is a leaf.
-    pub rows: &'a [u8],
-}
-
-impl Tree<'_> {
-    /// What `visit` first finds among the words of `depth` moves from `row`, in dictionary order, whichever
-    /// thread gets there.
-    pub fn find<T: Send>(
-        &self,
-        row: &[u8],
-        depth: usize,
-        visit: &(impl Fn(&Leaves) -> Result<Option<T>> + Sync),
-    ) -> Result<Option<T>> {
-        const SHARED_DEPTH: usize = 3;
-        let longer = |starts: Vec<(Vec<usize>, Vec<u8>)>, _| {
-            let children = |(word, row): (Vec<usize>, Vec<u8>)| {
-                let mut rows = vec![0; self.moves.output_len()];
-                self.moves.apply(&row, &mut rows);
-                let child = |&next: &u32| {
-                    (
-                        [&word[..], &[next as usize]].concat(),
-                        rows[next as usize * row.len()..][..row.len()].to_vec(),
-                    )
-                };
-                self.successors.of(word.last().copied()).iter().map(child).collect_vec()
-            };
-            if starts.len() > 200 { starts } else { starts.into_iter().flat_map(children).collect() }
-        };
-        let starts = (0..SHARED_DEPTH.min(depth - 1)).fold(vec![(Vec::new(), row.to_vec())], longer);
-        // Taking the starts in order keeps every thread on words that come before any later find.
-        let found = starts
-            .into_par_iter()
-            .by_uniform_blocks(8 * rayon::current_num_threads())
-            .find_map_first(|(mut word, row)| {
-                let mut rows = vec![0; (depth - word.len()) * self.moves.output_len()];
-                self.descend(&row, &mut word, &mut rows, &mut Vec::new(), visit).transpose()
-            });
-        found.transpose()
-    }
-
-    /// `rows` has room for the children of each level still to go.
-    fn descend<T>(
-        &self,
-        row: &[u8],
-        word: &mut Vec<usize>,
-        rows: &mut [u8],
-        hashes: &mut Vec<u64>,
-        visit: &impl Fn(&Leaves) -> Result<Option<T>>,
-    ) -> Result<Option<T>> {
-        let (children, deeper) = rows.split_at_mut(self.moves.output_len());
-        self.moves.apply(row, children);
-        let (last_moves, child) = (self.successors.of(word.last().copied()), |next: u32| {
-            &children[next as usize * row.len()..][..row.len()]
-        });
-        if deeper.is_empty() {
-            hashes.clear();
-            hashes.extend(last_moves.iter().map(|&next| hash(child(next))));
-            return visit(&Leaves { prefix: word, last_moves, hashes, rows: children });
-        }
-        self.control.check()?;
-        for &next in last_moves {
-            word.push(next as usize);
-            if let Some(found) = self.descend(child(next), word, deeper, hashes, visit)? {
-                return Ok(Some(found));
-            }
-            word.pop();
-        }
-        Ok(None)
-    }
+#[inline]
+fn word_of<T>(words: &[T], hash: u64) -> &T {
+    &words[((u128::from(hash) * words.len() as u128) >> 64) as usize]
 }
 
 impl Filter {
-    /// With fewer bytes for each state, it would let too many others through.
-    pub const LEAST_BYTES_EACH: f64 = 2.5;
-
-    /// `backward` is the tree of inverse moves.
-    pub fn new(goals: &[Vec<u8>], backward: &Tree, distance: usize) -> Result<Filter> {
-        const BYTES_EACH: f64 = 4.0;
-        let states = goals.len() as f64 * backward.successors.word_count(distance);
-        let bytes = ((BYTES_EACH * states) as usize).min(backward.control.spare_memory() / 8 * 7);
-        let filter = Filter { distance, words: (0..bytes / 8 + 1).map(|_| AtomicU64::new(0)).collect() };
-        let insert = |leaves: &Leaves| {
-            filter.fetch(leaves);
-            leaves.hashes.iter().for_each(|&hash| _ = filter.word(hash).fetch_or(bits(hash), Relaxed));
-            Ok(None::<()>)
-        };
-        goals.iter().try_for_each(|goal| backward.find(goal, distance, &insert).map(drop))?;
-        Ok(filter)
-    }
-
+    /// Adds to `passing` the places of the hashes that may be in the filter. No load waits on a branch, so all
+    /// their cache misses are in flight at once.
     #[inline]
-    fn word(&self, hash: u64) -> &AtomicU64 {
-        &self.words[((u128::from(hash) * self.words.len() as u128) >> 64) as usize]
-    }
-
-    /// Reads every leaf's word before any is used, which keeps all the cache misses in flight at once.
-    #[inline]
-    fn fetch(&self, leaves: &Leaves) {
-        std::hint::black_box(leaves.hashes.iter().fold(0, |any, &hash| any | self.word(hash).load(Relaxed)));
-    }
-
-    /// The last moves of the leaves that may be in the filter.
-    #[inline]
-    pub fn passing<'a>(&'a self, leaves: &'a Leaves) -> impl Iterator<Item = usize> + 'a {
-        self.fetch(leaves);
-        let passing =
-            leaves.hashes.iter().positions(|&hash| bits(hash) & !self.word(hash).load(Relaxed) == 0);
-        passing.map(|leaf| leaves.last_moves[leaf] as usize)
+    pub fn sift(&self, hashes: &[u64], passing: &mut Vec<usize>) {
+        for (hashes, first) in hashes.chunks(64).zip((0..).step_by(64)) {
+            let passes = |hash: u64| u64::from(bits(hash) & !word_of(&self.0, hash) == 0);
+            let mask = hashes.iter().rev().fold(0, |mask, &hash| mask << 1 | passes(hash));
+            super::grid::each_bit(mask, |place| passing.push(first + place));
+        }
     }
 }
 
-/// The six bits that stand for a state in its word.
-#[inline]
-fn bits(hash: u64) -> u64 {
-    (0..6).fold(0, |bits, part| bits | 1 << (hash >> (6 * part) & 63))
+/// A filter that is not yet built.
+pub(super) struct Plan<'a> {
+    pub states: &'a States,
+    pub fingerprint: &'a Fingerprint,
+    pub ball: &'a Ball,
+    pub distance: usize,
+}
+
+impl Plan<'_> {
+    /// How many words filling it takes.
+    pub fn cost(&self) -> f64 {
+        let (fingerprint, successors) = (self.fingerprint, &self.states.successors);
+        let growth = successors.word_count(self.distance) / successors.word_count(self.ball.radius());
+        self.ball.outermost_size() as f64 * growth / fingerprint.symmetries.len() as f64
+    }
+
+    pub fn is_worth_storing(&self) -> bool {
+        self.cost() >= WORTH_STORING
+    }
+
+    /// Its length in words, unless even a byte for each class is too much.
+    pub fn length(&self, control: &Control) -> Option<usize> {
+        let classes = self.cost() / if self.fingerprint.joins_inverses { 2.0 } else { 1.0 };
+        let bytes = [2.5, 1.5, 1.0].map(|each| each * classes);
+        bytes.into_iter().find(|&bytes| bytes < control.spare_memory() as f64 * 0.9).map(|bytes| bytes as usize / 8 + 1)
+    }
+
+    fn key(&self) -> Key<'_> {
+        // A change to the hash changes this digest, so that no table outlives it.
+        let sample = self.states.moves.after(&self.states.moves.perms[0], &[self.states.moves.len() / 2]);
+        let digest = self.fingerprint.sums.digest_scalar(&self.states.row(&sample));
+        Key::of_states(self.states, vec![digest, bits(digest)], format!("the states {} moves from solved", self.distance))
+    }
+
+    pub fn load(&self, length: usize, control: &Control) -> Option<Filter> {
+        self.key().load(length, self.cost(), control).map(Filter)
+    }
+
+    pub fn build(&self, length: usize, control: &Control) -> Result<Filter> {
+        self.key().load_or_build(length, self.cost(), control, || self.fill(length, control)).map(Filter)
+    }
+
+    /// Every state at the distance lies beyond some state of the ball's last layer, and a symmetric one beyond
+    /// the least image of that.
+    fn fill(&self, length: usize, control: &Control) -> Result<Vec<u64>> {
+        let (states, ball) = (self.states, self.ball);
+        let activity = control.announce(format!("listing the states {} moves from solved", self.distance));
+        let words: Vec<AtomicU64> = (0..length).map(|_| AtomicU64::new(0)).collect();
+        let roots = ball.outermost_rows().filter(|row| self.fingerprint.is_least(states, row)).collect_vec();
+        let successors = Successors::new(&states.moves.inverses());
+        let (levels, done) = (self.distance - ball.radius(), AtomicUsize::new(0));
+        roots.par_chunks(roots.len() / 1024 + 1).try_for_each(|some| {
+            let mut rows = vec![0; levels * states.backward.output_len()];
+            let mut filler = Filler { plan: self, successors: &successors, words: &words, hashes: Vec::new(), control };
+            for root in some {
+                states.backward.apply(root, &mut rows[..states.backward.output_len()]);
+                let children = rows.chunks_exact(root.len()).take(states.moves.len());
+                let outward = children.positions(|child| ball.distance(child).is_none()).map(|by| by as u32).collect_vec();
+                filler.descend(root, &outward, &mut rows[states.backward.output_len()..])?;
+            }
+            filler.flush()?;
+            activity.reach(done.fetch_add(some.len(), Relaxed), roots.len());
+            control.check()
+        })?;
+        Ok(words.into_iter().map(AtomicU64::into_inner).collect())
+    }
+}
+
+struct Filler<'a> {
+    plan: &'a Plan<'a>,
+    /// Those of the inverse moves.
+    successors: &'a Successors,
+    words: &'a [AtomicU64],
+    /// Those not yet entered.
+    hashes: Vec<u64>,
+    control: &'a Control,
+}
+
+impl Filler<'_> {
+    /// `rows` has room for the children at each level but the last.
+    fn descend(&mut self, row: &[u8], moves: &[u32], rows: &mut [u8]) -> Result<()> {
+        const BATCH: usize = 256;
+        let Plan { states, fingerprint, .. } = self.plan;
+        if rows.is_empty() {
+            let known = self.hashes.len();
+            self.hashes.resize(known + moves.len(), 0);
+            fingerprint.sums.digests(row, &fingerprint.backward, moves, &mut self.hashes[known..]);
+            return if known > BATCH { self.flush() } else { Ok(()) };
+        }
+        let (children, deeper) = rows.split_at_mut(states.backward.output_len());
+        states.backward.apply(row, children);
+        moves.iter().map(|&by| by as usize).try_for_each(|by| {
+            self.descend(&children[by * row.len()..][..row.len()], self.successors.of(Some(by)), deeper)
+        })
+    }
+
+    /// Reads every word before it writes any, because an atomic write waits for the cache misses before it.
+    fn flush(&mut self) -> Result<()> {
+        let mut new = 0;
+        for at in 0..self.hashes.len() {
+            let hash = self.hashes[at];
+            self.hashes[new] = hash;
+            new += usize::from(bits(hash) & !word_of(self.words, hash).load(Relaxed) != 0);
+        }
+        self.hashes[..new].iter().for_each(|&hash| _ = word_of(self.words, hash).fetch_or(bits(hash), Relaxed));
+        self.hashes.clear();
+        self.control.check()
+    }
 }

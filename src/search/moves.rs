@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use num_traits::ToPrimitive;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::control::Control;
 use crate::error::{Error, Result};
@@ -102,6 +102,23 @@ impl MoveSet {
         self.perms.iter().map(Dense::inverse).collect()
     }
 
+    /// The product of a word of indices, after `start`.
+    pub fn after(&self, start: &Dense, word: &[usize]) -> Dense {
+        let (mut element, mut spare) = (start.clone(), start.clone());
+        word.iter().for_each(|&by| element.append(&self.perms[by], &mut spare));
+        element
+    }
+
+    pub fn numbers(&self) -> FxHashMap<&Dense, usize> {
+        self.perms.iter().zip(0..).collect()
+    }
+
+    /// For each move, the index of its inverse, which must be a move.
+    pub fn undoing(&self) -> Vec<usize> {
+        let numbers = self.numbers();
+        self.inverses().iter().map(|inverse| numbers[inverse]).collect()
+    }
+
     pub fn is_symmetric(&self) -> bool {
         let perms: FxHashSet<&Dense> = self.perms.iter().collect();
         self.inverses().iter().all(|inverse| perms.contains(inverse))
@@ -151,9 +168,9 @@ impl Successors {
         last.and_then(|last| self.after.get(last)).unwrap_or(&self.all)
     }
 
-    /// How many words have this length, which must be at least 1.
+    /// How many words have this length.
     pub fn word_count(&self, length: usize) -> f64 {
-        if self.after.is_empty() {
+        if self.after.is_empty() || length == 0 {
             return (self.all.len() as f64).powi(length as i32);
         }
         let longer = |counts: Vec<f64>, _| {

@@ -7,17 +7,11 @@
 use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
+use super::grid::{Grid, Step};
 use crate::control::Control;
 use crate::error::Result;
 use crate::group::{Chain, fill_products};
 use crate::perm::Dense;
-
-/// Where a move takes a row, and the element of K that it multiplies the columns by.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Step {
-    pub row: u32,
-    pub factor: u16,
-}
 
 /// How a chain is cut.
 #[derive(Clone, Copy)]
@@ -40,7 +34,7 @@ impl Shape {
         fitting.min_by_key(|shape| shape.columns.pow(2) + 64 * shape.rows * moves)
     }
 
-    pub fn table_bytes(self, moves: usize) -> usize {
+    pub fn grid_bytes(self, moves: usize) -> usize {
         self.columns.pow(2) * size_of::<u16>() + self.rows * moves * size_of::<Step>()
     }
 }
@@ -48,34 +42,19 @@ impl Shape {
 pub(super) struct Ranking {
     pub shape: Shape,
     chain: Chain,
+    degree: usize,
     /// For each level and point, its place in the level's orbit.
     places: Vec<Vec<u32>>,
-    moves: usize,
-    steps: Vec<Step>,
-    /// The multiplication table of K, by right factor.
-    products: Vec<u16>,
-    inverses: Vec<u16>,
 }
 
 impl Ranking {
-    pub fn new(
-        chain: Chain,
-        shape: Shape,
-        degree: usize,
-        moves: &[Dense],
-        control: &Control,
-    ) -> Result<Ranking> {
+    pub fn new(chain: Chain, shape: Shape, degree: usize) -> Ranking {
         let places = chain.levels().iter().map(|level| {
             let mut places = vec![0; degree];
             level.orbit().iter().enumerate().for_each(|(place, &point)| places[point] = place as u32);
             places
         });
-        let places = places.collect();
-        let (steps, products, inverses) = Default::default();
-        let mut ranking = Ranking { shape, chain, places, moves: moves.len(), steps, products, inverses };
-        ranking.tabulate_subgroup(degree);
-        ranking.steps = ranking.tabulate_steps(degree, moves, control)?;
-        Ok(ranking)
+        Ranking { shape, places: places.collect(), chain, degree }
     }
 
     /// The row and column of a group element.
@@ -92,8 +71,8 @@ impl Ranking {
         (rank / self.shape.columns, rank % self.shape.columns)
     }
 
-    pub fn element(&self, row: usize, column: usize, degree: usize) -> Dense {
-        let (mut element, mut spare) = (Dense::identity(degree), Dense::identity(degree));
+    fn element(&self, row: usize, column: usize) -> Dense {
+        let (mut element, mut spare) = (Dense::identity(self.degree), Dense::identity(self.degree));
         let rank = row * self.shape.columns + column;
         let mut below = self.shape.rows * self.shape.columns;
         for level in self.chain.levels() {
@@ -103,49 +82,38 @@ impl Ranking {
         element
     }
 
-    fn tabulate_subgroup(&mut self, degree: usize) {
+    /// The maps of its columns are the multiplication table of K, by right factor.
+    pub fn grid(&self, moves: &[Dense], control: &Control) -> Result<Grid> {
         let size = self.shape.columns;
-        let elements: Vec<Dense> = (0..size).map(|column| self.element(0, column, degree)).collect();
+        let elements: Vec<Dense> = (0..size).map(|column| self.element(0, column)).collect();
         let times =
             |by: &Dense| elements.iter().map(|element| self.rank(&element.then(by)).1 as u16).collect();
         let generators: Vec<Vec<u16>> = self.chain.generators_from(self.shape.depth).map(times).collect();
-        self.inverses = elements.iter().map(|element| self.rank(&element.inverse()).1 as u16).collect();
-        self.products = fill_products(size, &generators);
+        Ok(Grid {
+            rows: self.shape.rows,
+            columns: size,
+            steps: self.tabulate_steps(moves, control)?,
+            maps: fill_products(size, &generators),
+            inverse_maps: elements.iter().map(|element| self.rank(&element.inverse()).1 as u16).collect(),
+        })
     }
 
-    fn tabulate_steps(&self, degree: usize, moves: &[Dense], control: &Control) -> Result<Vec<Step>> {
+    fn tabulate_steps(&self, moves: &[Dense], control: &Control) -> Result<Vec<Step>> {
         const ROWS_PER_TASK: usize = 512;
         let mut steps = vec![Step::default(); self.shape.rows * moves.len()];
         let tasks = steps.par_chunks_mut(ROWS_PER_TASK * moves.len().max(1)).enumerate();
         tasks.try_for_each(|(task, steps)| {
-            let (mut moved, mut spare) = (Dense::identity(degree), Dense::identity(degree));
+            let (mut moved, mut spare) = (Dense::identity(self.degree), Dense::identity(self.degree));
             for (offset, steps) in steps.chunks_mut(moves.len()).enumerate() {
-                let representative = self.element(task * ROWS_PER_TASK + offset, 0, degree);
+                let representative = self.element(task * ROWS_PER_TASK + offset, 0);
                 for (step, by) in steps.iter_mut().zip(moves) {
                     moved.set_product(&representative, by);
                     let (row, factor) = self.rank_in_place(&mut moved, &mut spare);
-                    *step = Step { row: row as u32, factor: factor as u16 };
+                    *step = Step { row: row as u32, map: factor as u16 };
                 }
             }
             control.check()
         })?;
         Ok(steps)
-    }
-
-    #[inline]
-    pub fn steps(&self, row: usize) -> &[Step] {
-        &self.steps[row * self.moves..][..self.moves]
-    }
-
-    /// Where a step takes each column.
-    #[inline]
-    pub fn forward(&self, step: Step) -> &[u16] {
-        &self.products[step.factor as usize * self.shape.columns..][..self.shape.columns]
-    }
-
-    /// Where a step brings each column from.
-    #[inline]
-    pub fn backward(&self, step: Step) -> &[u16] {
-        self.forward(Step { factor: self.inverses[step.factor as usize], ..step })
     }
 }

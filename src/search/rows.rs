@@ -5,7 +5,7 @@ use crate::perm::kernel::{self, BLOCK, WIDEST};
 
 /// Where each moved point's colour stands in a row.
 pub(super) struct Layout {
-    points: Vec<usize>,
+    pub points: Vec<usize>,
     bytes_per_colour: usize,
     pub width: usize,
 }
@@ -23,6 +23,18 @@ impl Layout {
         let mut row: Vec<u8> = self.points.iter().flat_map(bytes).collect();
         row.resize(self.width, 0);
         row
+    }
+
+    /// Writes a row's colours back at their points.
+    pub fn unpack(&self, row: &[u8], colours: &mut [u32]) {
+        for (&point, bytes) in self.points.iter().zip(row.chunks(self.bytes_per_colour)) {
+            colours[point] = bytes.iter().rev().fold(0, |colour, &byte| colour << 8 | u32::from(byte));
+        }
+    }
+
+    /// Whether the byte at each place of a row is the colour of the point at that place of `points`.
+    pub fn is_bytewise(&self) -> bool {
+        self.bytes_per_colour == 1
     }
 
     /// The shuffles that carry a row's colours as each of `perms` carries points.
@@ -57,6 +69,16 @@ impl Shuffles {
         match self {
             Shuffles::Packed(sources) => sources.len(),
             Shuffles::Wide(sources) => sources.len(),
+        }
+    }
+
+    /// Writes the shuffle of `row` by the move at `index` to `out`.
+    #[inline]
+    pub fn apply_one(&self, index: usize, row: &[u8], out: &mut [u8]) {
+        let part = index * row.len()..(index + 1) * row.len();
+        match self {
+            Shuffles::Packed(sources) => kernel::gather(&sources[part], row, out),
+            Shuffles::Wide(sources) => kernel::gather_scalar(&sources[part], row, out),
         }
     }
 

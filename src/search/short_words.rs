@@ -24,7 +24,7 @@ struct Spelt {
 
 pub(crate) struct ShortWords {
     pub moves: MoveSet,
-    inverse_of: Vec<u32>,
+    inverse_of: Vec<usize>,
     /// For two moves in a row, the move or nothing that they make together, if they do.
     merged: Vec<Option<Option<u32>>>,
     base: Vec<usize>,
@@ -60,10 +60,9 @@ impl ShortWords {
         let degree = group.degree();
         control.reserve(moves.len().pow(2) * 8, "a table of the pairs of moves")?;
         let chain = group.chain_with_base(&sparing_base(degree, &moves.perms), control)?;
-        let numbers: rustc_hash::FxHashMap<&Dense, u32> = moves.perms.iter().zip(0..).collect();
-        let inverse_of = moves.inverses().iter().map(|inverse| numbers[inverse]).collect();
+        let (numbers, inverse_of) = (moves.numbers(), moves.undoing());
         let merge = |product: Dense| {
-            if product.is_identity() { Some(None) } else { numbers.get(&product).map(|&number| Some(number)) }
+            if product.is_identity() { Some(None) } else { numbers.get(&product).map(|&number| Some(number as u32)) }
         };
         let merged =
             moves.perms.iter().cartesian_product(&moves.perms).map(|(a, b)| merge(a.then(b))).collect();
@@ -112,7 +111,7 @@ impl ShortWords {
     fn inverse(&self, spelt: &Spelt) -> Spelt {
         Spelt {
             perm: spelt.perm.inverse(),
-            word: spelt.word.iter().rev().map(|&by| self.inverse_of[by as usize]).collect(),
+            word: spelt.word.iter().rev().map(|&by| self.inverse_of[by as usize] as u32).collect(),
         }
     }
 
@@ -224,11 +223,12 @@ impl ShortWords {
         control: &Control,
     ) -> Result<Vec<usize>> {
         const OPENINGS: usize = 20_000;
+        let _activity = control.announce("shortening a solution".to_owned());
         let (mut random, mut spare) = (seeded(0), start.clone());
         let mut best: Option<Vec<u32>> = None;
         for tried in 0.. {
             match control.check() {
-                Err(error) if best.is_none() || error.kind() != ErrorKind::Timeout => return Err(error),
+                Err(error) if best.is_none() || error.kind() == ErrorKind::Limit => return Err(error),
                 Ok(()) if tried < OPENINGS || (uses_all_time && control.has_time_limit()) => {}
                 _ => break,
             }

@@ -38,13 +38,30 @@ fn class(layout: Layout) -> Option<(usize, Layout)> {
         .then(|| Some((index, Layout::from_size_align(GRAIN * (index + 1), GRAIN).ok()?)))?
 }
 
+/// Search tables are read at random, so with small pages nearly every read would also miss the TLB.
+#[inline]
+fn in_huge_pages(block: *mut u8, bytes: usize) -> *mut u8 {
+    const HUGE_PAGE: usize = 2 << 20;
+    if bytes >= 2 * HUGE_PAGE && !block.is_null() {
+        #[cfg(target_os = "linux")]
+        {
+            let skipped = block.align_offset(HUGE_PAGE);
+            // SAFETY: The range lies within the block, and this advice does not change what the memory holds.
+            unsafe { libc::madvise(block.add(skipped).cast(), (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, libc::MADV_HUGEPAGE) };
+        }
+    }
+    block
+}
+
 // SAFETY: A small layout is always served by a block of its class's layout, which is at least as large and
 // as aligned, and is always returned to `Cap` with that same layout. A kept block is owned by one thread's
 // list alone, and has room and alignment for the link. Other layouts pass through unchanged.
 unsafe impl GlobalAlloc for Recycler {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let Some((index, block)) = class(layout) else { return unsafe { self.0.alloc(layout) } };
+        let Some((index, block)) = class(layout) else {
+            return in_huge_pages(unsafe { self.0.alloc(layout) }, layout.size());
+        };
         let (first, count) = KEPT.with(|kept| kept[index].get());
         if count == 0 {
             return unsafe { self.0.alloc(block) };
@@ -66,7 +83,8 @@ unsafe impl GlobalAlloc for Recycler {
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        unsafe { self.0.alloc_zeroed(class(layout).map_or(layout, |(_, block)| block)) }
+        let block = class(layout).map_or(layout, |(_, block)| block);
+        in_huge_pages(unsafe { self.0.alloc_zeroed(block) }, layout.size())
     }
 
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {

@@ -1,11 +1,13 @@
 //! The command line.
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use permlog::{Control, Metric, ProductOrder, ReadAs};
+
+use crate::cache::Cache;
 
 /// Permutation algebra in the style of logic programming.
 ///
@@ -13,7 +15,7 @@ use permlog::{Control, Metric, ProductOrder, ReadAs};
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 answered, 1 the answer is no, 2 bad input, 3 stopped at a limit."
+    after_help = "Exit status: 0 answered, 1 the answer is no, 2 bad input, 3 stopped at a limit, 130 interrupted."
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -39,8 +41,21 @@ pub enum Command {
     /// The course's commands for the 2x2x2 as 24 stickers
     #[command(subcommand)]
     Cube(CubeCommand),
+    /// List or clear the search tables that are kept between runs
+    #[command(subcommand)]
+    Cache(CacheCommand),
     /// Describe a built-in, or all of them
     Reference { name: Option<String> },
+}
+
+#[derive(Subcommand)]
+pub enum CacheCommand {
+    /// Print each table's file, size and contents
+    List,
+    /// Remove every table
+    Clear,
+    /// Print the folder that holds them
+    Path,
 }
 
 #[derive(Subcommand)]
@@ -78,6 +93,9 @@ pub enum PuzzleCommand {
     Distances {
         #[command(flatten)]
         puzzle: PuzzleChoice,
+        /// Print the states at the greatest distance instead
+        #[arg(long)]
+        deepest: bool,
     },
 }
 
@@ -129,11 +147,14 @@ pub struct Solve {
     /// Accept only a solution that is proved shortest
     #[arg(long)]
     pub optimal: bool,
+    /// Accept only a solution of at most this many moves
+    #[arg(long, value_name = "N")]
+    pub max_depth: Option<usize>,
     /// Print every shortest solution; for a board, every set of presses unless --optimal is given
     #[arg(long, conflicts_with = "batch")]
     pub all: bool,
     /// Solve the 2x2x2 by one of the course's methods
-    #[arg(long, conflicts_with_all = ["all", "optimal", "moves", "goal"])]
+    #[arg(long, conflicts_with_all = ["all", "optimal", "moves", "goal", "max_depth"])]
     pub method: Option<Method>,
 }
 
@@ -255,6 +276,7 @@ impl Options {
     /// The limits for one statement or state, with the clock starting now.
     pub fn control(&self) -> Control {
         let control = self.seed.into_iter().fold(BASE_CONTROL.clone(), Control::with_seed);
+        let control = if self.no_cache { control } else { control.with_store(Arc::new(Cache)) };
         self.timeout.into_iter().fold(control, Control::with_timeout).with_memory(self.memory as usize)
     }
 

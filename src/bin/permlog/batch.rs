@@ -31,7 +31,7 @@ fn numbered_lines(path: &Path) -> Result<impl Iterator<Item = (Result<String>, u
     let mut lines =
         files::lines(path)?.zip(1usize..).filter(|(line, _)| !line.as_deref().is_ok_and(is_blank));
     Ok(std::iter::from_fn(move || {
-        let (mut text, number) = lines.next()?;
+        let (mut text, number) = lines.next().filter(|_| !crate::interrupt::is_pressed())?;
         while let Ok(block) = &text
             && block.trim_start().starts_with("Scramble")
             && !block.trim_end().ends_with("\nEnd")

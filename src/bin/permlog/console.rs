@@ -10,6 +10,8 @@ use std::time::Duration;
 
 use permlog::{Error, ErrorKind, Host, Note, Result};
 
+use crate::{interrupt, progress};
+
 /// How a command ended. Of several, the greatest is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -17,7 +19,7 @@ pub enum Status {
     No,
     Stopped,
     BadInput,
-    /// The program asked for this exit status.
+    /// The program asked for this exit status, or Ctrl-C ended it.
     Halted(u8),
 }
 
@@ -26,6 +28,7 @@ impl Status {
         match error.kind() {
             ErrorKind::Input => Status::BadInput,
             ErrorKind::Halted(status) => Status::Halted(status),
+            ErrorKind::Interrupted if interrupt::is_pressed() => Status::Halted(interrupt::STATUS),
             _ => Status::Stopped,
         }
     }
@@ -42,6 +45,7 @@ pub struct Console {
 fn with_output(write: impl FnOnce(&mut BufWriter<Stdout>) -> std::io::Result<()>) {
     static OUTPUT: LazyLock<Mutex<BufWriter<Stdout>>> =
         LazyLock::new(|| Mutex::new(BufWriter::with_capacity(1 << 16, std::io::stdout())));
+    let _hidden = progress::hide();
     match write(&mut OUTPUT.lock().unwrap_or_else(PoisonError::into_inner)) {
         Ok(()) => {}
         Err(error) if error.kind() == IoErrorKind::BrokenPipe => std::process::exit(0),
@@ -97,6 +101,7 @@ impl Console {
     /// Says something that is not an answer.
     pub fn aside(&self, text: &str) {
         self.flush();
+        let _hidden = progress::hide();
         let _ = writeln!(std::io::stderr(), "{text}");
     }
 

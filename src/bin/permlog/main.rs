@@ -3,12 +3,16 @@
 mod allocator;
 mod args;
 mod batch;
+mod cache;
 mod console;
 mod cube;
 mod files;
+mod interrupt;
 mod language;
+mod progress;
 mod prompt;
 mod puzzles;
+mod table_file;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -30,6 +34,11 @@ fn run(Arguments { command, options }: Arguments, console: &std::rc::Rc<Console>
         let built = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
         built.map_err(|error| permlog::Error::input(format!("cannot start {threads} threads: {error}")))?;
     }
+    let is_prompt = command.is_none() && std::io::stdin().is_terminal();
+    if !is_prompt {
+        interrupt::ends_the_command();
+    }
+    progress::start();
     // Freeing a large program piece by piece would only delay the exit.
     let session = Box::leak(Box::new(Session::with_host(console.clone())));
     options.order.into_iter().for_each(|order| session.set_product_order(order.into()));
@@ -40,7 +49,7 @@ fn run(Arguments { command, options }: Arguments, console: &std::rc::Rc<Console>
     }
     let mut talk = language::Conversation { session, console, options: &options };
     match command {
-        None if std::io::stdin().is_terminal() => prompt::run(&mut talk),
+        None if is_prompt => prompt::run(&mut talk),
         None => talk.piped(),
         Some(Command::Eval { query }) => talk.eval(&query.join(" ")),
         Some(Command::Run { files }) => talk.scripts(&files),
@@ -49,6 +58,7 @@ fn run(Arguments { command, options }: Arguments, console: &std::rc::Rc<Console>
                 .line(name.map_or_else(|| Ok(Session::reference()), |name| Session::help(&name))?.trim_end());
             Ok(Status::Answered)
         }
+        Some(Command::Cache(command)) => cache::run(command, console, &options),
         Some(Command::Cube(command)) => cube::run(command, &mut talk),
         Some(Command::Puzzle(command)) => puzzles::run(command, &mut talk),
     }

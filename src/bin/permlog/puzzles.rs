@@ -45,7 +45,15 @@ pub fn run(command: PuzzleCommand, talk: &mut Conversation) -> Result<Status> {
                 );
             }
         }
-        PuzzleCommand::Distances { puzzle } => {
+        PuzzleCommand::Distances { puzzle, deepest: true } => {
+            let mut left = options.most_answers();
+            choose(&puzzle, talk)?.each_deepest_state(options.metric, &options.control(), |state| {
+                print(&state.to_string(), json!({ "state": state.to_string() }));
+                left -= 1;
+                if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })?;
+        }
+        PuzzleCommand::Distances { puzzle, deepest: false } => {
             for (depth, count) in
                 choose(&puzzle, talk)?.distances(options.metric, &options.control())?.iter().enumerate()
             {
@@ -125,7 +133,7 @@ fn solve(request: &Solve, talk: &mut Conversation) -> Result<Status> {
     let puzzle = choose(&request.puzzle, talk)?;
     let (console, options) = (talk.console, talk.options);
     let how =
-        SolveOptions::new().with_metric(options.metric).with_optimal(request.optimal).with_all_the_time();
+        SolveOptions::new().with_metric(options.metric).with_optimal(request.optimal).with_max_depth(request.max_depth).with_all_the_time();
     if request.method.is_some()
         && (puzzle.to_string() != "cube2"
             || options.metric.is_some_and(|metric| metric != permlog::Metric::HalfTurn))

@@ -1,0 +1,45 @@
+//! The progress line, which shows on a terminal once work has gone on for a while.
+
+use std::io::{IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use crossterm::terminal::{Clear, ClearType};
+
+use crate::args::BASE_CONTROL;
+
+static IS_SHOWN: Mutex<bool> = Mutex::new(false);
+
+/// Rubs the line out, and keeps it away while the result is held.
+pub fn hide() -> MutexGuard<'static, bool> {
+    let mut is_shown = IS_SHOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    if std::mem::take(&mut *is_shown) {
+        let _ = write!(std::io::stderr(), "\r{}", Clear(ClearType::CurrentLine));
+    }
+    is_shown
+}
+
+pub fn start() {
+    const TICK: Duration = Duration::from_millis(200);
+    const PATIENCE: Duration = Duration::from_millis(800);
+    let watch = || {
+        let mut idle_at = Instant::now();
+        loop {
+            std::thread::sleep(TICK);
+            let mut is_shown = hide();
+            match BASE_CONTROL.activity() {
+                None => idle_at = Instant::now(),
+                Some(_) if idle_at.elapsed() < PATIENCE => {}
+                Some(activity) => {
+                    // A line that wrapped could not be rubbed out.
+                    let width = crossterm::terminal::size().ok().filter(|size| size.0 > 0).map_or(80, |size| size.0);
+                    let (line, room) = (format!("{activity} ({} s)", idle_at.elapsed().as_secs()), usize::from(width) - 1);
+                    *is_shown = write!(std::io::stderr(), "{line:.room$}").is_ok();
+                }
+            }
+        }
+    };
+    if std::io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb") {
+        let _ = std::thread::Builder::new().spawn(watch);
+    }
+}
