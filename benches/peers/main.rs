@@ -11,11 +11,12 @@ mod measure;
 mod puzzles;
 
 fn main() {
-    let sections: [(&str, fn()); 6] = [
+    let sections: [(&str, fn()); 7] = [
         ("kernels", kernels::run),
         ("logic", logic::run),
         ("puzzles", puzzles::run),
         ("deep", puzzles::run_deep),
+        ("short", puzzles::run_short),
         ("boards", boards::run),
         ("groups", groups::run),
     ];

@@ -61,6 +61,10 @@ impl Job {
         }
     }
 
+    pub fn reading(self, input: &str) -> Job {
+        Job { input: input.to_owned(), ..self }
+    }
+
     pub fn run(&self) -> Option<Measured> {
         once(&self.program, &self.args.iter().map(String::as_str).collect::<Vec<_>>(), &self.input)
     }
@@ -73,10 +77,7 @@ pub fn permlog(args: &[&str]) -> Job {
 /// twsearch on one of its puzzle definitions, which the folder `TWSEARCH_PUZZLES` holds.
 pub fn twsearch(flags: &[&str], puzzle: &str, input: &str) -> Option<Job> {
     let program = std::env::var("TWSEARCH").unwrap_or_else(|_| "twsearch".to_owned());
-    Some(Job {
-        input: input.to_owned(),
-        ..Job::new(&program, &[&["--nowrite"], flags, &[&definition(puzzle)?]].concat())
-    })
+    Some(Job::new(&program, &[&["--nowrite"], flags, &[&definition(puzzle)?]].concat()).reading(input))
 }
 
 /// The medians of up to 21 runs of each, fewer for slow work. They take turns, so that a machine whose speed drifts is fair to both.
@@ -112,8 +113,9 @@ pub fn row(work: &str, ours: &Job, peer: &str, theirs: Option<&Job>) -> Vec<Stri
     let shown = format!("{}, {:.0} MB", time(ours.seconds), ours.megabytes);
     match &theirs {
         Some(theirs) => println!(
-            "| {work} | {shown} | {peer} {} | {:.2} |",
+            "| {work} | {shown} | {peer} {}, {:.0} MB | {:.2} |",
             time(theirs.seconds),
+            theirs.megabytes,
             theirs.seconds / ours.seconds
         ),
         None => println!("| {work} | {shown} | {peer} is missing | |"),

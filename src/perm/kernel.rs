@@ -92,6 +92,30 @@ fn shuffle<S: Simd, const BLOCKS: usize>(simd: S, rows: &[u8], table: &[u8], out
     }
 }
 
+/// Transposes each 64 by 64 square of bits in 64 rows of equal length: bit `b` of word `w` of row `r` changes
+/// places with bit `r` of word `w` of row `b`.
+pub fn transpose_bits(rows: &mut [u64]) {
+    #[inline(always)]
+    fn swap_quarters<const SIDE: usize>(rows: &mut [u64]) {
+        let (half, low_bits) = (rows.len() / 64 * SIDE, u64::MAX / ((1 << SIDE) + 1));
+        for pair in rows.chunks_exact_mut(2 * half) {
+            let (upper, lower) = pair.split_at_mut(half);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let change = (*upper >> SIDE ^ *lower) & low_bits;
+                (*upper, *lower) = (*upper ^ change << SIDE, *lower ^ change);
+            }
+        }
+    }
+    dispatch!(Level::new(), _simd => {
+        swap_quarters::<32>(rows);
+        swap_quarters::<16>(rows);
+        swap_quarters::<8>(rows);
+        swap_quarters::<4>(rows);
+        swap_quarters::<2>(rows);
+        swap_quarters::<1>(rows);
+    });
+}
+
 /// Sums run in blocks of this many lanes, and in at most [`MOST_LANE_BLOCKS`] blocks.
 pub const LANES: usize = 16;
 pub const MOST_LANE_BLOCKS: usize = 8;
@@ -124,7 +148,10 @@ impl Sums {
     pub fn digest_scalar(&self, row: &[u8]) -> u64 {
         let lane = |lane: usize| {
             let entry = |term: &Term| (term.first as usize + row[term.place as usize] as usize) * self.blocks;
-            self.terms.iter().map(|term| self.table[entry(term) + lane / LANES][lane % LANES]).fold(0, i16::wrapping_add)
+            self.terms
+                .iter()
+                .map(|term| self.table[entry(term) + lane / LANES][lane % LANES])
+                .fold(0, i16::wrapping_add)
         };
         digest(&(0..self.blocks * LANES).map(lane).collect::<Vec<_>>())
     }
@@ -148,7 +175,8 @@ impl Sums {
         for (&by, out) in moves.iter().zip(out) {
             let (lost, gained) = &changes.gained[by as usize];
             if list != *lost {
-                (list, kept) = (*lost, fold_terms(whole, table, &changes.lost[*lost], row, i16::wrapping_sub));
+                (list, kept) =
+                    (*lost, fold_terms(whole, table, &changes.lost[*lost], row, i16::wrapping_sub));
             }
             *out = digest(&fold_terms(kept, table, gained, row, i16::wrapping_add));
         }
@@ -181,7 +209,8 @@ fn digest(lanes: &[i16]) -> u64 {
         plain = plain.wrapping_add(i32::from(lane) * i32::from(lane));
         stirred = stirred.wrapping_add(i32::from(other) * i32::from(other));
     }
-    let product = u128::from(u64::from(plain as u32) << 32 | u64::from(stirred as u32)) * 0x9e37_79b9_7f4a_7c15;
+    let product =
+        u128::from(u64::from(plain as u32) << 32 | u64::from(stirred as u32)) * 0x9e37_79b9_7f4a_7c15;
     (product >> 64) as u64 ^ product as u64
 }
 
@@ -191,6 +220,19 @@ mod tests {
     use rand::seq::SliceRandom;
 
     use super::*;
+
+    #[test]
+    fn transposing_moves_each_bit_to_its_mirror_place() {
+        for width in [1, 3, 4, 9] {
+            let rows: Vec<u64> =
+                (1..=64 * width as u64).map(|word| word.wrapping_mul(0x9e37_79b9_7f4a_7c15)).collect();
+            let mut turned = rows.clone();
+            transpose_bits(&mut turned);
+            for (row, word, bit) in itertools::iproduct!(0..64, 0..width, 0..64) {
+                assert_eq!(turned[bit * width + word] >> row & 1, rows[row * width + word] >> bit & 1);
+            }
+        }
+    }
 
     #[test]
     fn shuffles_agree_with_the_scalar_reference_at_every_degree() {

@@ -30,12 +30,18 @@ impl Attempt<'_> {
             false => Effort::Brief,
         };
         match self.shortest(effort, longest)? {
-            (Some(word), is_optimal) if is_optimal || effort == Effort::Quick => return Ok((word, is_optimal)),
+            (Some(word), is_optimal) if is_optimal || effort == Effort::Quick => {
+                return Ok((word, is_optimal));
+            }
             (None, true) => return Err(beyond_depth(longest)),
             _ => {}
         }
         let Some(word) = self.by_phases()? else {
-            let found = if effort == Effort::Brief { self.shortest(Effort::Quick, usize::MAX)? } else { (None, false) };
+            let found = if effort == Effort::Brief {
+                self.shortest(Effort::Quick, usize::MAX)?
+            } else {
+                (None, false)
+            };
             return match found {
                 (Some(word), is_optimal) => Ok((word, is_optimal)),
                 (None, _) => Ok((self.by_short_words()?, false)),
@@ -78,19 +84,22 @@ impl Attempt<'_> {
         if self.metric != Metric::HalfTurn && generators.iter().any(|by| by.order() > HIGHEST_ORDER.into()) {
             return Ok(None);
         }
-        let build = || Phases::new(group, MoveSet::new(generators, Metric::HalfTurn, self.control)?, self.control);
+        let build =
+            || Phases::new(group, MoveSet::new(generators, Metric::HalfTurn, self.control)?, self.control);
         let Some(phases) = cached(phases, build)? else { return Ok(None) };
         let wanted = self.options.max_depth.filter(|_| self.metric == Metric::HalfTurn);
         let wanted = wanted.or(self.has_time_to_use().then_some(0));
         let word = phases.solve(&self.starts[0].1[0], wanted, self.control)?;
-        word.map(|word| self.tidied(self.puzzle.named_word(&phases.moves, &word, Metric::HalfTurn))).transpose()
+        word.map(|word| self.tidied(self.puzzle.named_word(&phases.moves, &word, Metric::HalfTurn)))
+            .transpose()
     }
 
     fn by_short_words(&self) -> Result<Vec<Turn>> {
         let General { generators, group, short_words, .. } = self.general;
         // The method needs inverses, which the forward metric then spells out.
         let searched = if self.metric == Metric::Forward { Metric::QuarterTurn } else { self.metric };
-        let build = || ShortWords::new(group, MoveSet::new(generators, searched, self.control)?, self.control);
+        let build =
+            || ShortWords::new(group, MoveSet::new(generators, searched, self.control)?, self.control);
         let (words, (family, starts)) = (cached(&short_words[searched as usize], build)?, &self.starts[0]);
         let word = words.solve(&starts[0], &family.stabilizer, self.options.uses_all_time, self.control)?;
         self.tidied(self.puzzle.named_word(&words.moves, &word, searched))

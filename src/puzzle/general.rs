@@ -76,7 +76,14 @@ impl General {
         }
         let support = group.support();
         let fixed = (0..degree).filter(|point| support.binary_search(point).is_err()).collect();
-        Ok(General { generators, group, fixed, families, phases: OnceLock::new(), short_words: Default::default() })
+        Ok(General {
+            generators,
+            group,
+            fixed,
+            families,
+            phases: OnceLock::new(),
+            short_words: Default::default(),
+        })
     }
 
     /// An element that takes the family's goal to `colours` under `renaming`, if there is one.
@@ -160,7 +167,8 @@ impl General {
         let mut shown = rustc_hash::FxHashSet::default();
         census.each_furthest(control, &mut |origins| {
             let colours = origins.iter().map(|&origin| puzzle.rules().goal[origin]).collect_vec();
-            let least = || self.families[0].renamings.iter().map(|renaming| renamed(&colours, renaming)).min();
+            let least =
+                || self.families[0].renamings.iter().map(|renaming| renamed(&colours, renaming)).min();
             let is_new = repeats == 1 || shown.insert(least());
             if is_new { visit(puzzle.state_of(colours)) } else { ControlFlow::Continue(()) }
         })

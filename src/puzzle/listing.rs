@@ -64,10 +64,16 @@ impl State {
         control: &Control,
     ) -> Result<Option<Solution>> {
         let mut found = None;
-        self.puzzle.general(control)?.each_of_length(self, (length, false), options, control, &mut |word| {
-            found = Some(Solution::replayed(self, word, false)?);
-            Ok(ControlFlow::Break(()))
-        })?;
+        self.puzzle.general(control)?.each_of_length(
+            self,
+            (length, false),
+            options,
+            control,
+            &mut |word| {
+                found = Some(Solution::replayed(self, word, false)?);
+                Ok(ControlFlow::Break(()))
+            },
+        )?;
         Ok(found)
     }
 

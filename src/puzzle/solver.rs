@@ -196,10 +196,12 @@ impl State {
     /// When `control` stops the work, or the search outgrows the memory limit.
     pub fn solve(&self, options: &SolveOptions, control: &Control) -> Result<Outcome> {
         match (self.solve_at_any_length(options, control)?, options.max_depth) {
-            (Outcome::Solved(solution), Some(longest)) if solution.len() > longest => match solution.is_optimal() {
-                true => Err(beyond_depth(longest)),
-                false => self.solve(&options.clone().with_optimal(true), control),
-            },
+            (Outcome::Solved(solution), Some(longest)) if solution.len() > longest => {
+                match solution.is_optimal() {
+                    true => Err(beyond_depth(longest)),
+                    false => self.solve(&options.clone().with_optimal(true), control),
+                }
+            }
             (outcome, _) => Ok(outcome),
         }
     }

@@ -11,7 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::words::write_move;
 use crate::control::Control;
 use crate::error::{Note, Result};
-use crate::perm::{Sparse, SparsePerms};
+use crate::perm::{Dense, Sparse, SparsePerms};
 use crate::search::{Turn, least_power};
 use crate::syntax::moves::{self, Names};
 use crate::text::did_you_mean;
@@ -26,6 +26,10 @@ pub(super) struct Vocabulary {
     by_name: OnceLock<HashTable<u32>>,
     /// For each first byte, a bit for each length that a name has; the top bit stands for all greater ones.
     lengths: Vec<u32>,
+    /// For each byte, the move of that name, and whether a longer name ends with it.
+    by_byte: Vec<(Option<u32>, bool)>,
+    /// For a small puzzle, each move's powers from -2 to 2.
+    small_powers: OnceLock<Vec<[Dense; 5]>>,
 }
 
 impl Vocabulary {
@@ -39,6 +43,12 @@ impl Vocabulary {
         self.longest = self.longest.max(self.text.len() - start);
         self.lengths.resize(256, 0);
         self.lengths[self.text.as_bytes()[start] as usize] |= 1 << (self.text.len() - start).min(31);
+        self.by_byte.resize(256, (None, false));
+        let last = &mut self.by_byte[self.text.as_bytes()[self.text.len() - 1] as usize];
+        match self.text.len() - start {
+            1 => last.0 = Some(self.ends.len() as u32),
+            _ => last.1 = true,
+        }
         self.ends.push(self.text.len() as u32);
         self.perms.push(cycles);
     }
@@ -53,6 +63,11 @@ impl Vocabulary {
     }
 
     fn index_of(&self, name: &str) -> Option<u32> {
+        match (self.by_byte.get(*name.as_bytes().last()? as usize)?, name.len()) {
+            (&(index, _), 1) => return index,
+            ((_, false), _) => return None,
+            _ => {}
+        }
         let hash = |index: &u32| FxBuildHasher.hash_one(self.name(*index as usize));
         let by_name = self.by_name.get_or_init(|| {
             let mut table = HashTable::with_capacity(self.len());
@@ -96,6 +111,26 @@ impl Vocabulary {
 
     /// Moves `values` along with their points.
     pub fn apply<T: Copy>(&self, word: &[Turn], values: &mut [T]) {
+        const SMALL: usize = 128;
+        const LONG: usize = 16;
+        let degree = values.len();
+        if word.len() < LONG
+            || degree.max(self.len()) > SMALL
+            || word.iter().any(|turn| turn.power.unsigned_abs() > 2)
+        {
+            return self.apply_cycles(word, values);
+        }
+        let powers_of =
+            |index: usize| [-2, -1, 0, 1, 2].map(|power| self.perms.get(index).to_dense(degree, power));
+        let powers = self.small_powers.get_or_init(|| (0..self.len()).map(powers_of).collect());
+        let (mut product, mut spare) = (Dense::identity(degree), Dense::identity(degree));
+        word.iter().for_each(|turn| {
+            product.append(&powers[turn.index as usize][(turn.power + 2) as usize], &mut spare)
+        });
+        values.copy_from_slice(&product.carry(values));
+    }
+
+    fn apply_cycles<T: Copy>(&self, word: &[Turn], values: &mut [T]) {
         let mut spare = Vec::new();
         word.iter().for_each(|&turn| self.perm(turn).carry(turn.power.into(), values, &mut spare));
     }
@@ -171,5 +206,31 @@ impl Names for &Vocabulary {
             near.map_or(String::new(), |near| near + " "),
             digit_rule.unwrap_or_default()
         ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+
+    #[test]
+    fn long_plain_scrambles_read_and_apply_as_any_others() {
+        let (mut vocabulary, mut random) = (Vocabulary::default(), crate::control::seeded(3));
+        vocabulary.push("R", [vec![0, 1, 2, 3]]);
+        vocabulary.push("Rw", [vec![2, 4, 5], vec![0, 6]]);
+        for _ in 0..50 {
+            let mut any = |choices: &[&'static str]| choices[random.random_range(0..choices.len())];
+            let text: String = (0..40)
+                .flat_map(|_| [any(&["R", "Rw"]), any(&["", "2", "'", "2'", "i"]), any(&["", " "])])
+                .collect();
+            let word = vocabulary.read(&text, &mut Vec::new()).unwrap();
+            assert_eq!(word, vocabulary.read(&format!("{text} // by the grammar"), &mut Vec::new()).unwrap());
+            let (mut quick, mut plain) = ([0, 1, 2, 3, 4, 5, 6], [0, 1, 2, 3, 4, 5, 6]);
+            vocabulary.apply(&word, &mut quick);
+            vocabulary.apply_cycles(&word, &mut plain);
+            assert_eq!(quick, plain);
+        }
     }
 }

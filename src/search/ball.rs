@@ -114,7 +114,10 @@ impl Ball {
                 false => vec![children(parents)],
             };
             self.states.make_room(batches.iter().map(Vec::len).sum(), control)?;
-            batches.iter().flat_map(|batch| batch.chunks_exact(width)).for_each(|row| _ = self.states.insert(row));
+            batches
+                .iter()
+                .flat_map(|batch| batch.chunks_exact(width))
+                .for_each(|row| _ = self.states.insert(row));
         }
         Ok(())
     }

@@ -72,7 +72,11 @@ impl Census {
 
     /// Gives `visit` each of the furthest states until it breaks, as the point of the first goal whose
     /// colour each point shows.
-    pub fn each_furthest(&self, control: &Control, visit: &mut dyn FnMut(&[usize]) -> ControlFlow<()>) -> Result<()> {
+    pub fn each_furthest(
+        &self,
+        control: &Control,
+        visit: &mut dyn FnMut(&[usize]) -> ControlFlow<()>,
+    ) -> Result<()> {
         let moves = &self.states.moves;
         let numbering = if moves.is_symmetric() { self.numbering(Grid::BITMAPS + 3, control)? } else { None };
         let mut visit_all = |rows: &mut dyn Iterator<Item = Vec<u8>>| {
@@ -88,7 +92,8 @@ impl Census {
             return visit_all(&mut self.whole_ball(control)?.outermost_rows().map(<[u8]>::to_vec));
         };
         let (table, furthest) = Table::with_furthest(numbering, &self.states, &self.goals, control)?;
-        let goal_at: rustc_hash::FxHashMap<_, _> = self.goals.iter().map(|goal| (table.cell(goal), goal)).collect();
+        let goal_at: rustc_hash::FxHashMap<_, _> =
+            self.goals.iter().map(|goal| (table.cell(goal), goal)).collect();
         visit_all(&mut furthest.map(|cell| {
             let (word, goal) = table.solve(cell);
             let undone = moves.after(&Dense::identity(self.states.degree()), &word).inverse();

@@ -50,8 +50,12 @@ fn add_aspects(orbit: &PieceOrbit, colours: &[u32], largest: usize, aspects: &mu
     };
     let kinds = by_look.into_iter().map(|(_, alike)| kind(alike.collect())).collect_vec();
     let mut add = |size: f64, colour: &dyn Fn(usize, usize) -> Option<u32>| {
-        let points = pieces.iter().enumerate().flat_map(|(piece, points)| points.iter().map(move |&point| (piece, point)));
-        let colouring = points.map(|(piece, point)| (point, colour(piece, point).map_or(0, |colour| colour + 1)));
+        let points = pieces
+            .iter()
+            .enumerate()
+            .flat_map(|(piece, points)| points.iter().map(move |&point| (piece, point)));
+        let colouring =
+            points.map(|(piece, point)| (point, colour(piece, point).map_or(0, |colour| colour + 1)));
         aspects.push(Aspect { colouring: colouring.sorted().collect(), size: size.round() as usize });
     };
     let size = |kinds: &[&Kind], with_twists: bool| {
@@ -103,7 +107,8 @@ impl Coordinate {
     /// Nothing if the aspect has more colours than fit in a byte.
     pub fn new(aspect: &Aspect, moves: &[Dense], control: &Control) -> Result<Option<Coordinate>> {
         let counts = aspect.colouring.iter().map(|&(_, colour)| colour).counts();
-        let ranked = counts.keys().sorted_by_key(|&colour| (std::cmp::Reverse(counts[colour]), colour)).collect_vec();
+        let ranked =
+            counts.keys().sorted_by_key(|&colour| (std::cmp::Reverse(counts[colour]), colour)).collect_vec();
         if ranked.len() > 256 {
             return Ok(None);
         }
@@ -160,11 +165,14 @@ impl Coordinate {
         let mut steps = (0..moves).map(|by| Step { row: 0, map: by as u16 }).collect_vec();
         for other in others {
             let longer = steps.chunks(moves).cartesian_product(other.next.chunks(moves));
-            let digit = |(step, &to): (&Step, &u16)| Step { row: step.row * other.size() as u32 + u32::from(to), ..*step };
+            let digit = |(step, &to): (&Step, &u16)| Step {
+                row: step.row * other.size() as u32 + u32::from(to),
+                ..*step
+            };
             steps = longer.flat_map(|(steps, next)| steps.iter().zip(next).map(digit)).collect();
         }
         let inverse_maps = (moves..2 * moves).map(|map| map as u16).collect();
-        Grid { rows: steps.len() / moves, columns, steps, maps, inverse_maps }
+        Grid { rows: steps.len() / moves, columns, moves, steps, maps, inverse_maps, is_product: true }
     }
 }
 

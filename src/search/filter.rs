@@ -67,14 +67,21 @@ impl Plan<'_> {
     pub fn length(&self, control: &Control) -> Option<usize> {
         let classes = self.cost() / if self.fingerprint.joins_inverses { 2.0 } else { 1.0 };
         let bytes = [2.5, 1.5, 1.0].map(|each| each * classes);
-        bytes.into_iter().find(|&bytes| bytes < control.spare_memory() as f64 * 0.9).map(|bytes| bytes as usize / 8 + 1)
+        bytes
+            .into_iter()
+            .find(|&bytes| bytes < control.spare_memory() as f64 * 0.9)
+            .map(|bytes| bytes as usize / 8 + 1)
     }
 
     fn key(&self) -> Key<'_> {
         // A change to the hash changes this digest, so that no table outlives it.
         let sample = self.states.moves.after(&self.states.moves.perms[0], &[self.states.moves.len() / 2]);
         let digest = self.fingerprint.sums.digest_scalar(&self.states.row(&sample));
-        Key::of_states(self.states, vec![digest, bits(digest)], format!("the states {} moves from solved", self.distance))
+        Key::of_states(
+            self.states,
+            vec![digest, bits(digest)],
+            format!("the states {} moves from solved", self.distance),
+        )
     }
 
     pub fn load(&self, length: usize, control: &Control) -> Option<Filter> {
@@ -96,11 +103,15 @@ impl Plan<'_> {
         let (levels, done) = (self.distance - ball.radius(), AtomicUsize::new(0));
         roots.par_chunks(roots.len() / 1024 + 1).try_for_each(|some| {
             let mut rows = vec![0; levels * states.backward.output_len()];
-            let mut filler = Filler { plan: self, successors: &successors, words: &words, hashes: Vec::new(), control };
+            let mut filler =
+                Filler { plan: self, successors: &successors, words: &words, hashes: Vec::new(), control };
             for root in some {
                 states.backward.apply(root, &mut rows[..states.backward.output_len()]);
                 let children = rows.chunks_exact(root.len()).take(states.moves.len());
-                let outward = children.positions(|child| ball.distance(child).is_none()).map(|by| by as u32).collect_vec();
+                let outward = children
+                    .positions(|child| ball.distance(child).is_none())
+                    .map(|by| by as u32)
+                    .collect_vec();
                 filler.descend(root, &outward, &mut rows[states.backward.output_len()..])?;
             }
             filler.flush()?;
@@ -147,7 +158,9 @@ impl Filler<'_> {
             self.hashes[new] = hash;
             new += usize::from(bits(hash) & !word_of(self.words, hash).load(Relaxed) != 0);
         }
-        self.hashes[..new].iter().for_each(|&hash| _ = word_of(self.words, hash).fetch_or(bits(hash), Relaxed));
+        self.hashes[..new]
+            .iter()
+            .for_each(|&hash| _ = word_of(self.words, hash).fetch_or(bits(hash), Relaxed));
         self.hashes.clear();
         self.control.check()
     }

@@ -34,18 +34,27 @@ fn scatter(point: usize, colour: u32, copy: usize) -> i16 {
     (stir(stir(stir(seed.wrapping_add(0x243f_6a88_85a3_08d3)))) >> 48) as i16
 }
 
-/// The colour on one point of a piece tells the colours on the rest. This gives one point of each piece,
-/// with the maps that take it, and its colour's home, to each point of the piece.
-fn leaders(states: &States, control: &Control) -> Result<Vec<(Vec<usize>, Vec<Vec<usize>>)>> {
+/// The colour on one point of a piece tells the colours on the rest.
+struct Leaders {
+    /// One point of each piece of an orbit.
+    points: Vec<usize>,
+    /// The maps that take each, and its colour's home, to every point of its piece.
+    maps: Vec<Vec<usize>>,
+}
+
+fn leaders(states: &States, control: &Control) -> Result<Vec<Leaders>> {
     let (degree, generators) = (states.degree(), states.group.generators());
-    let (orbits, mut is_told, mut found) = (moved_orbits(degree, generators), vec![false; degree], Vec::new());
+    let (orbits, mut is_told, mut found) =
+        (moved_orbits(degree, generators), vec![false; degree], Vec::new());
     for orbit in &orbits {
         control.check()?;
         if is_told[orbit[0]] {
             continue;
         }
         let targets = orbits.iter().filter(|other| other.len() == orbit.len()).flatten();
-        let maps = targets.filter_map(|&to| matching_map(degree, generators, generators, orbit[0], to)).collect_vec();
+        let maps = targets
+            .filter_map(|&to| matching_map(degree, generators, generators, orbit[0], to))
+            .collect_vec();
         let mut points = Vec::new();
         for &point in orbit {
             if !is_told[point] {
@@ -53,7 +62,7 @@ fn leaders(states: &States, control: &Control) -> Result<Vec<(Vec<usize>, Vec<Ve
                 points.push(point);
             }
         }
-        found.push((points, maps));
+        found.push(Leaders { points, maps });
     }
     Ok(found)
 }
@@ -70,18 +79,22 @@ impl Fingerprint {
         let joins_inverses = states.are_elements && states.moves.is_symmetric();
         // With few symmetries, more hashes of each image fill the lanes.
         let lanes = symmetries.iter().cartesian_product(0..(LANES / symmetries.len()).max(1)).collect_vec();
-        let blocks = Some(lanes.len().div_ceil(LANES)).filter(|&blocks| blocks <= 4).unwrap_or(MOST_LANE_BLOCKS);
+        let blocks =
+            Some(lanes.len().div_ceil(LANES)).filter(|&blocks| blocks <= 4).unwrap_or(MOST_LANE_BLOCKS);
         let mut places = vec![0; states.degree()];
         states.layout.points.iter().enumerate().for_each(|(place, &point)| places[point] = place);
         let (mut table, mut terms) = (Vec::new(), Vec::new());
-        for (points, maps) in leaders(states, control)? {
+        for Leaders { points, maps } in leaders(states, control)? {
             let homes = states.homes(points[0]);
             if points.len() * homes.len() * blocks * size_of::<[i16; LANES]>() > control.spare_memory() / 8 {
                 return Ok(None);
             }
             for point in points {
                 control.check()?;
-                terms.push(Term { first: (table.len() / (blocks * LANES)) as u32, place: places[point] as u32 });
+                terms.push(Term {
+                    first: (table.len() / (blocks * LANES)) as u32,
+                    place: places[point] as u32,
+                });
                 for &home in homes {
                     let lane = |&(symmetry, copy): &(&Symmetry, usize)| {
                         let pair = |map: &Vec<usize>| {
@@ -99,7 +112,8 @@ impl Fingerprint {
         let changes = |undoing: &[Dense]| {
             let mut changes = Changes::default();
             for undo in undoing {
-                let source = |term: &Term| places[undo.image(states.layout.points[term.place as usize])] as u32;
+                let source =
+                    |term: &Term| places[undo.image(states.layout.points[term.place as usize])] as u32;
                 let lost = sums.terms.iter().filter(|term| source(term) != term.place).copied().collect_vec();
                 let gained = lost.iter().map(|term| Term { place: source(term), ..*term }).collect();
                 if changes.lost.last() != Some(&lost) {

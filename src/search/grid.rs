@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use crate::control::Control;
 use crate::error::Result;
+use crate::perm::kernel::transpose_bits;
 
 /// Where a move takes a row, and the map that takes its columns along.
 #[derive(Clone, Copy, Default)]
@@ -20,11 +21,25 @@ pub(super) type Cell = (usize, usize);
 pub(super) struct Grid {
     pub rows: usize,
     pub columns: usize,
+    pub moves: usize,
     /// For each row, the step of each move.
     pub steps: Vec<Step>,
     /// Permutations of the columns, end to end.
     pub maps: Vec<u16>,
     pub inverse_maps: Vec<u16>,
+    /// Whether each move has one map for all rows.
+    pub is_product: bool,
+}
+
+/// How a layer is found from the one before.
+#[derive(Clone, Copy)]
+enum Sweep {
+    /// From each cell of the frontier.
+    Push,
+    /// From each unseen cell. Once the frontier is large, most find a neighbour in it within a few tries.
+    Pull,
+    /// For 64 rows at once, which must share their maps.
+    Strips,
 }
 
 #[inline]
@@ -60,8 +75,7 @@ impl Grid {
 
     #[inline]
     fn steps(&self, row: usize) -> &[Step] {
-        let moves = self.steps.len() / self.rows;
-        &self.steps[row * moves..][..moves]
+        &self.steps[row * self.moves..][..self.moves]
     }
 
     #[inline]
@@ -102,9 +116,13 @@ impl Grid {
                 break;
             }
             activity.reach(seen as usize, reachable as usize);
-            // Once the frontier is large, most unseen cells find a neighbour in it within a few tries.
-            let from_unseen = 3 * found > (self.rows * self.columns) as u64 - seen;
-            found = self.next_layer(&frontier, &mut unseen, &mut next, from_unseen, control)?;
+            let left = (self.rows * self.columns) as u64 - seen;
+            let sweep = match self.is_product && 4 * found.min(left) > words as u64 {
+                true => Sweep::Strips,
+                false if 3 * found > left => Sweep::Pull,
+                false => Sweep::Push,
+            };
+            found = self.next_layer(&frontier, &mut unseen, &mut next, sweep, control)?;
             std::mem::swap(&mut frontier, &mut next);
         }
         Ok(sizes)
@@ -116,36 +134,65 @@ impl Grid {
         frontier: &[u64],
         unseen: &mut [u64],
         next: &mut [u64],
-        from_unseen: bool,
+        sweep: Sweep,
         control: &Control,
     ) -> Result<u64> {
         const WORDS_PER_TASK: usize = 4096;
         let width = self.words_per_row();
-        let rows_per_task = WORDS_PER_TASK.div_ceil(width);
+        let rows_per_task = WORDS_PER_TASK.div_ceil(width).next_multiple_of(64);
         let is_live: Vec<bool> =
             frontier.par_chunks(width).map(|row| row.iter().any(|&word| word != 0)).collect();
-        let tasks = unseen.par_chunks_mut(rows_per_task * width).zip(next.par_chunks_mut(rows_per_task * width));
+        let tasks =
+            unseen.par_chunks_mut(rows_per_task * width).zip(next.par_chunks_mut(rows_per_task * width));
         let counts = tasks.enumerate().map(|(task, (unseen, next))| {
             control.check()?;
             next.fill(0);
-            let rows = unseen.chunks_exact_mut(width).zip(next.chunks_exact_mut(width));
-            for (offset, (unseen, next)) in rows.enumerate() {
-                let steps = self.steps(task * rows_per_task + offset);
-                for step in steps.iter().filter(|step| is_live[step.row as usize]) {
-                    let neighbours = &frontier[step.row as usize * width..][..width];
-                    match from_unseen {
-                        true => pull(neighbours, self.map(step.map), unseen, next),
-                        false => push(neighbours, self.map(self.inverse_maps[step.map as usize]), next),
+            match sweep {
+                Sweep::Strips => self.gather_strips(task * rows_per_task, frontier, next),
+                _ => {
+                    let rows = unseen.chunks_exact(width).zip(next.chunks_exact_mut(width));
+                    for ((unseen, next), row) in rows.zip(task * rows_per_task..) {
+                        for step in self.steps(row).iter().filter(|step| is_live[step.row as usize]) {
+                            let neighbours = &frontier[step.row as usize * width..][..width];
+                            match sweep {
+                                Sweep::Pull => pull(neighbours, self.map(step.map), unseen, next),
+                                _ => push(neighbours, self.map(self.inverse_maps[step.map as usize]), next),
+                            }
+                        }
                     }
                 }
-                for (unseen, next) in unseen.iter_mut().zip(next) {
-                    *next &= *unseen;
-                    *unseen &= !*next;
-                }
+            }
+            for (unseen, next) in unseen.iter_mut().zip(&mut *next) {
+                *next &= *unseen;
+                *unseen &= !*next;
             }
             Ok(next.iter().map(|word| u64::from(word.count_ones())).sum::<u64>())
         });
         counts.try_reduce(|| 0, |a, b| Ok(a + b))
+    }
+
+    /// Transposed, 64 rows have one word for each column, so a map moves 64 cells with each load.
+    fn gather_strips(&self, first_row: usize, frontier: &[u64], next: &mut [u64]) {
+        let width = self.words_per_row();
+        let (mut sources, mut found) = (vec![0; 64 * width], vec![0; 64 * width]);
+        let place = |column: usize| column % 64 * width + column / 64;
+        let mut by_column = vec![0; self.columns];
+        for (strip, first_row) in next.chunks_mut(64 * width).zip((first_row..).step_by(64)) {
+            by_column.fill(0);
+            for (by, step) in self.steps(first_row).iter().enumerate() {
+                for (source, row) in sources[..strip.len()].chunks_exact_mut(width).zip(first_row..) {
+                    source.copy_from_slice(&frontier[self.steps(row)[by].row as usize * width..][..width]);
+                }
+                transpose_bits(&mut sources);
+                by_column
+                    .iter_mut()
+                    .zip(self.map(step.map))
+                    .for_each(|(found, &to)| *found |= sources[place(to.into())]);
+            }
+            by_column.iter().enumerate().for_each(|(column, &word)| found[place(column)] = word);
+            transpose_bits(&mut found);
+            strip.copy_from_slice(&found[..strip.len()]);
+        }
     }
 }
 

@@ -6,7 +6,7 @@
 use super::ball::Ball;
 use super::filter::{self, Filter};
 use super::fingerprint::Fingerprint;
-use super::numbering::Numbering;
+use super::numbering::{MOST_CELLS_PER_LOOKUP, Numbering};
 use super::patterns::Patterns;
 use super::states::States;
 use super::table::Table;
@@ -19,10 +19,12 @@ pub(super) struct Guide {
     pub filters: Vec<Filter>,
     pub fingerprint: Option<Fingerprint>,
     pub patterns: Patterns,
+    /// For a table that is not yet worth building.
+    numbering: Option<Numbering>,
     /// Once there is one, it replaces the rest.
     pub table: Option<Table>,
     /// What does not fit, or does not suit these states.
-    refused: Vec<Growth>,
+    pub refused: Vec<Growth>,
     /// The furthest filter that the store was asked for.
     sought: usize,
     /// The next pattern databases must have this many entries to be worth building.
@@ -36,6 +38,7 @@ pub(super) enum Growth {
     StoredFilter,
     Filter,
     Patterns,
+    Numbering,
     Table,
 }
 
@@ -54,6 +57,8 @@ pub(super) struct Need {
 const NEIGHBOUR_COST: f64 = 2.0;
 /// Up to so many neighbours, the ball is cheaper than preparing for filters.
 const FEW_NEIGHBOURS: f64 = 1e5;
+/// A table ends all searching, so it is built after a share of its cost.
+const TABLE_GAIN: f64 = 8.0;
 /// How many times cheaper it is to load a table than to build it, at the least.
 const LOADING_GAIN: f64 = 32.0;
 /// The look-ups of searching that earn one entry of a pattern database.
@@ -66,6 +71,7 @@ impl Guide {
             filters: Vec::new(),
             fingerprint: None,
             patterns: Patterns::default(),
+            numbering: None,
             table: None,
             refused: Vec::new(),
             sought: 0,
@@ -86,21 +92,26 @@ impl Guide {
     fn pattern_entries(&self, need: Need, control: &Control) -> usize {
         // While the filters can still grow, most of the memory is kept for them.
         let share = if self.refused.contains(&Growth::Filter) { 1 } else { 4 };
-        ((need.spent / PATTERN_ENTRY_COST) as usize).min(control.spare_memory() / share / Patterns::BYTES_PER_ENTRY)
+        ((need.spent / PATTERN_ENTRY_COST) as usize)
+            .min(control.spare_memory() / share / Patterns::BYTES_PER_ENTRY)
     }
 
     /// The step outwards that comes next, and its cost.
     fn outward(&self, states: &States, control: &Control) -> (Growth, f64) {
         let neighbours = (self.ball.outermost_size() * states.moves.len()) as f64;
         // A filter is filled word by word, which suits it only where few words make the same state.
-        let suits_filters = || states.successors.word_count(self.ball.radius()) < 2.0 * self.ball.outermost_size() as f64;
+        let suits_filters =
+            || states.successors.word_count(self.ball.radius()) < 2.0 * self.ball.outermost_size() as f64;
         match self.next_filter(states) {
-            Some(plan) if self.sought < plan.distance && control.store().is_some() && plan.is_worth_storing() => {
+            Some(plan)
+                if self.sought < plan.distance && control.store().is_some() && plan.is_worth_storing() =>
+            {
                 (Growth::StoredFilter, plan.cost() / LOADING_GAIN)
             }
             Some(plan) => (Growth::Filter, plan.cost()),
             None if !self.refused.contains(&Growth::Fingerprint)
-                && (self.refused.contains(&Growth::Ball) || (neighbours > FEW_NEIGHBOURS && suits_filters())) =>
+                && (self.refused.contains(&Growth::Ball)
+                    || (neighbours > FEW_NEIGHBOURS && suits_filters())) =>
             {
                 (Growth::Fingerprint, FEW_NEIGHBOURS)
             }
@@ -119,10 +130,16 @@ impl Guide {
         let (outward, cost) = self.outward(states, control);
         // What is stored must not change which solutions a search in a hurry proves shortest.
         let full_cost = if outward == Growth::StoredFilter { cost * LOADING_GAIN } else { cost };
-        is_earned(Growth::Table, states.rough_count() / Table::ENTRIES_PER_LOOKUP)
+        let (whole, whole_cost) = match &self.numbering {
+            Some(numbering) => (Growth::Table, numbering.cost()),
+            None => (Growth::Numbering, (states.rough_count() / MOST_CELLS_PER_LOOKUP).max(FEW_NEIGHBOURS)),
+        };
+        is_earned(whole, whole_cost / TABLE_GAIN)
+            .filter(|_| need.most.is_infinite())
             .or(is_earned(outward, cost).filter(|_| self.reach() < need.length && full_cost <= need.most))
-            .or(is_earned(Growth::Patterns, 0.0)
-                .filter(|_| need.most.is_infinite() && self.pattern_entries(need, control) >= self.least_entries))
+            .or(is_earned(Growth::Patterns, 0.0).filter(|_| {
+                need.most.is_infinite() && self.pattern_entries(need, control) >= self.least_entries
+            }))
     }
 
     /// Grows, or else notes that it cannot, so that the same growth is not due twice.
@@ -135,7 +152,13 @@ impl Guide {
         Ok(())
     }
 
-    fn try_to_grow(&mut self, growth: Growth, states: &States, need: Need, control: &Control) -> Result<bool> {
+    fn try_to_grow(
+        &mut self,
+        growth: Growth,
+        states: &States,
+        need: Need,
+        control: &Control,
+    ) -> Result<bool> {
         match growth {
             Growth::Ball => {
                 self.ball.grow(&states.backward, control)?;
@@ -147,7 +170,8 @@ impl Guide {
             }
             Growth::StoredFilter => {
                 self.sought = self.reach() + 1;
-                let loaded = self.next_filter(states).and_then(|plan| plan.load(plan.length(control)?, control));
+                let loaded =
+                    self.next_filter(states).and_then(|plan| plan.load(plan.length(control)?, control));
                 self.filters.extend(loaded);
             }
             Growth::Filter => {
@@ -163,15 +187,24 @@ impl Guide {
                 self.patterns.keep_those_beyond(self.reach() + 1);
                 self.least_entries = entries.saturating_mul(if self.patterns.is_empty() { 64 } else { 8 });
             }
-            Growth::Table => {
-                let fits = |numbering: &Numbering| Table::bytes(numbering, states.moves.len()) < control.memory_limit() / 8 * 7;
-                if !states.moves.is_symmetric() {
-                    return Ok(false);
+            Growth::Numbering => {
+                let fits = |numbering: &Numbering| {
+                    Table::bytes(numbering, states.moves.len()) < control.memory_limit() / 8 * 7
+                };
+                if states.moves.is_symmetric() {
+                    self.numbering = Numbering::choose(states, control)?.filter(fits);
                 }
-                let Some(numbering) = Numbering::choose(states, control)?.filter(fits) else { return Ok(false) };
-                *self = Guide::new(states);
-                control.reserve(Table::bytes(&numbering, states.moves.len()), "the distance table")?;
-                self.table = Some(Table::new(numbering, states, control)?);
+                return Ok(self.numbering.is_some());
+            }
+            Growth::Table => {
+                let Some(numbering) = self.numbering.take() else { return Ok(false) };
+                // If the table is refused after all, the rest grows again, and the table is not tried twice.
+                *self = Guide { refused: vec![Growth::Numbering], ..Guide::new(states) };
+                let table = control
+                    .reserve(Table::bytes(&numbering, states.moves.len()), "the distance table")
+                    .and_then(|()| Table::new(numbering, states, control));
+                self.refused.retain(|_| table.as_ref().is_err_and(|error| error.kind() == ErrorKind::Limit));
+                self.table = Some(table?);
             }
         }
         Ok(true)

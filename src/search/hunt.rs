@@ -35,6 +35,7 @@ struct Level {
     rows: Vec<u8>,
     hashes: Vec<u64>,
     passing: Vec<usize>,
+    hopeful: Vec<u32>,
 }
 
 struct Walker<'a, 'b> {
@@ -50,7 +51,13 @@ struct Walker<'a, 'b> {
 
 impl Hunt<'_> {
     /// Gives `visit` each word that starts with `opening`, in dictionary order.
-    pub fn each(&self, start: &Dense, opening: &[usize], wants_one: bool, visit: &mut Visit) -> Result<ControlFlow<()>> {
+    pub fn each(
+        &self,
+        start: &Dense,
+        opening: &[usize],
+        wants_one: bool,
+        visit: &mut Visit,
+    ) -> Result<ControlFlow<()>> {
         let element = self.states.moves.after(start, opening);
         let values = self.guide.patterns.values(&element).expect("it is in the group");
         let (word, spare_levels) = (opening.to_vec(), Vec::new());
@@ -76,23 +83,32 @@ impl Hunt<'_> {
         let depth = self.length.saturating_sub(self.guide.reach());
         let count = |length: usize| self.successors.word_count(length);
         let suits = |&opening: &usize| count(opening) < MOST_OPENINGS && count(depth - opening) > LEAST_TASK;
-        let Some(opening) = (1..depth.min(16)).take_while(suits).last() else { return self.first_after(start, &[]) };
-        let longer = |word: Vec<usize>| {
-            self.successors.of(word.last().copied()).iter().map(move |&next| [&word[..], &[next as usize]].concat())
+        let Some(opening) = (1..depth.min(16)).take_while(suits).last() else {
+            return self.first_after(start, &[]);
         };
-        let openings = (0..opening).fold(vec![Vec::new()], |words, _| words.into_iter().flat_map(longer).collect_vec());
+        let longer = |word: Vec<usize>| {
+            self.successors
+                .of(word.last().copied())
+                .iter()
+                .map(move |&next| [&word[..], &[next as usize]].concat())
+        };
+        let openings =
+            (0..opening).fold(vec![Vec::new()], |words, _| words.into_iter().flat_map(longer).collect_vec());
         let activity = self.control.announce(format!("trying {} moves", self.length));
         // Threads take the openings in order, so none that comes before a find is passed over.
         let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(openings.len()));
         let work = |_| {
-            let turns = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&turn| turn < end.load(Relaxed));
-            let mut results = turns.inspect(|&turn| activity.reach(turn, openings.len())).filter_map(|turn| {
-                let found = self.control.check().and_then(|()| self.first_after(start, &openings[turn]));
-                Some((turn, found.transpose()?))
-            });
+            let turns = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
+                .take_while(|&turn| turn < end.load(Relaxed));
+            let mut results =
+                turns.inspect(|&turn| activity.reach(turn, openings.len())).filter_map(|turn| {
+                    let found = self.control.check().and_then(|()| self.first_after(start, &openings[turn]));
+                    Some((turn, found.transpose()?))
+                });
             results.next().inspect(|&(turn, _)| _ = end.fetch_min(turn, Relaxed))
         };
-        let first = (0..rayon::current_num_threads()).into_par_iter().filter_map(work).min_by_key(|&(turn, _)| turn);
+        let first =
+            (0..rayon::current_num_threads()).into_par_iter().filter_map(work).min_by_key(|&(turn, _)| turn);
         first.map(|(_, found)| found).transpose()
     }
 }
@@ -122,9 +138,16 @@ impl Walker<'_, '_> {
     }
 
     /// `left` is the moves that each child has left.
-    fn try_children(&mut self, row: &[u8], values: &Values, left: usize, level: &mut Level) -> Result<ControlFlow<()>> {
+    fn try_children(
+        &mut self,
+        row: &[u8],
+        values: &Values,
+        left: usize,
+        level: &mut Level,
+    ) -> Result<ControlFlow<()>> {
         let Hunt { states, guide, successors, .. } = self.hunt;
-        let (moves, Level { rows, hashes, passing }) = (successors.of(self.word.last().copied()), level);
+        let (moves, Level { rows, hashes, passing, hopeful }) =
+            (successors.of(self.word.last().copied()), level);
         let filter = left.checked_sub(guide.ball.radius() + 1).and_then(|past| guide.filters.get(past));
         if let Some((filter, fingerprint)) = filter.zip(guide.fingerprint.as_ref()) {
             hashes.resize(moves.len(), 0);
@@ -143,16 +166,22 @@ impl Walker<'_, '_> {
         }
         rows.resize(states.forward.output_len(), 0);
         states.forward.apply(row, rows);
-        let uses_patterns = left > guide.reach() && !guide.patterns.is_empty();
+        let patterns =
+            (left > guide.reach() && !guide.patterns.is_empty()).then(|| guide.patterns.children(values));
+        let moves = patterns.as_ref().map_or(moves, |patterns| {
+            moves.clone_into(hopeful);
+            let count = patterns.keep_within(left, hopeful);
+            self.lookups += moves.len() - count;
+            &hopeful[..count]
+        });
         for by in moves.iter().map(|&by| by as usize) {
             let child = &rows[by * row.len()..][..row.len()];
-            let values = if uses_patterns { guide.patterns.after(values, by) } else { *values };
-            let is_hopeless = match left <= guide.ball.radius() {
-                true => guide.ball.distance(child).is_none(),
-                false => uses_patterns && guide.patterns.bound_beyond(&values, left).is_some(),
-            };
-            self.lookups += usize::from(is_hopeless);
-            if !is_hopeless && self.try_child(by, child, &values)?.is_break() {
+            if left <= guide.ball.radius() && guide.ball.distance(child).is_none() {
+                self.lookups += 1;
+            } else if self
+                .try_child(by, child, &patterns.as_ref().map_or(*values, |patterns| patterns.values(by)))?
+                .is_break()
+            {
                 return Ok(ControlFlow::Break(()));
             }
         }

@@ -35,18 +35,14 @@ impl Distances {
     fn at(&self, cell: usize) -> usize {
         (self.bytes[cell / 8] >> (cell % 8 * 8) & 0xff) as usize
     }
-
-    #[inline]
-    fn of(&self, value: impl Fn(usize) -> u16) -> usize {
-        self.at(self.row.map_or(0, |row| value(row) as usize * self.columns) + value(self.column) as usize)
-    }
 }
 
 /// The largest aspects that still pair off within `entries`.
 fn pairing_aspects(colours: &[u32], moves: &[Dense], entries: usize) -> Vec<Aspect> {
     let (large, _) = coordinates::aspects(colours, moves, coordinates::LARGEST.min(entries));
-    let has_partner =
-        |one: usize| (0..large.len()).any(|other| other != one && large[one].size * large[other].size <= entries);
+    let has_partner = |one: usize| {
+        (0..large.len()).any(|other| other != one && large[one].size * large[other].size <= entries)
+    };
     let chosen = match large.len() == 1 || (0..large.len()).all(has_partner) {
         true => large,
         false => coordinates::aspects(colours, moves, coordinates::LARGEST.min(entries.isqrt())).0,
@@ -57,14 +53,19 @@ fn pairing_aspects(colours: &[u32], moves: &[Dense], entries: usize) -> Vec<Aspe
 /// The largest tables, with each coordinate in one before any is in two.
 fn choose_pairs(sizes: &[usize], entries: usize) -> Vec<(Option<usize>, usize)> {
     let cells = |&(row, column): &(Option<usize>, usize)| row.map_or(1, |row| sizes[row]) * sizes[column];
-    // The columns are the larger coordinate, because the search is quickest along a row.
-    let pairs = (0..sizes.len()).array_combinations().map(|[a, b]| if sizes[a] < sizes[b] { (Some(a), b) } else { (Some(b), a) });
-    let candidates = pairs.chain((0..sizes.len()).map(|alone| (None, alone))).filter(|pair| cells(pair) <= entries);
+    // The columns are the smaller coordinate, so that a strip of rows stays in the cache.
+    let pairs = (0..sizes.len())
+        .array_combinations()
+        .map(|[a, b]| if sizes[a] > sizes[b] { (Some(a), b) } else { (Some(b), a) });
+    let candidates =
+        pairs.chain((0..sizes.len()).map(|alone| (None, alone))).filter(|pair| cells(pair) <= entries);
     let mut candidates = candidates.sorted_by_key(|pair| std::cmp::Reverse(cells(pair))).collect_vec();
     let mut chosen: Vec<(Option<usize>, usize)> = Vec::new();
     while chosen.len() < MOST_TABLES {
         let is_new = |at: usize| chosen.iter().all(|&(row, column)| row != Some(at) && column != at);
-        let news = |&(row, column): &(Option<usize>, usize)| row.into_iter().chain([column]).filter(|&at| is_new(at)).count();
+        let news = |&(row, column): &(Option<usize>, usize)| {
+            row.into_iter().chain([column]).filter(|&at| is_new(at)).count()
+        };
         let useful = candidates.iter().positions(|pair| pair.0.is_some() || news(pair) > 0);
         let Some(best) = useful.min_by_key(|&at| std::cmp::Reverse(news(&candidates[at]))) else { break };
         chosen.push(candidates.remove(best));
@@ -85,7 +86,8 @@ impl Patterns {
             let (cells, columns) = (grid.rows * grid.columns, grid.columns);
             control.reserve(cells + cells / 2, "a pattern database")?;
             let key = Key::of_grid(&grid, format!("the distances of {cells} patterns"));
-            let bytes = key.load_or_build(cells.div_ceil(8), 4.0 * cells as f64, control, || tabulate(&grid, control))?;
+            let bytes = key
+                .load_or_build(cells.div_ceil(8), cells as f64 / 4.0, control, || tabulate(&grid, control))?;
             Ok(Distances { row, column, columns, bytes })
         };
         let tables = choose_pairs(&sizes, entries).into_iter().map(table).collect::<Result<_>>()?;
@@ -100,7 +102,8 @@ impl Patterns {
     pub fn keep_those_beyond(&mut self, distance: usize) {
         self.tables.retain(|table| {
             let cells = 8 * table.bytes.len();
-            let sample = (0..cells).step_by((cells / 4096) | 1).map(|cell| table.at(cell)).filter(|&found| found > 0);
+            let sample =
+                (0..cells).step_by((cells / 4096) | 1).map(|cell| table.at(cell)).filter(|&found| found > 0);
             let (far, near): (Vec<_>, Vec<_>) = sample.partition(|&found| found > distance);
             19 * far.len() > near.len()
         });
@@ -118,23 +121,46 @@ impl Patterns {
         Some(values)
     }
 
-    #[inline]
-    pub fn after(&self, values: &Values, by: usize) -> Values {
-        let mut next = Values::default();
-        for ((next, &value), coordinate) in next.iter_mut().zip(values).zip(&self.coordinates) {
-            *next = coordinate.next(value)[by];
-        }
-        next
-    }
-
     pub fn bound(&self, values: &Values) -> usize {
-        self.tables.iter().map(|table| table.of(|at| values[at])).max().unwrap_or(0)
+        let cell = |table: &Distances| {
+            table.row.map_or(0, |row| values[row] as usize * table.columns) + values[table.column] as usize
+        };
+        self.tables.iter().map(|table| table.at(cell(table))).max().unwrap_or(0)
     }
 
-    /// The first bound found that shows the state to be more than `distance` moves away.
     #[inline]
-    pub fn bound_beyond(&self, values: &Values, distance: usize) -> Option<usize> {
-        self.tables.iter().map(|table| table.of(|at| values[at % MOST_COORDINATES])).find(|&bound| bound > distance)
+    pub fn children(&self, values: &Values) -> Children<'_> {
+        let next =
+            |at: usize| self.coordinates.get(at).map_or(&[][..], |coordinate| coordinate.next(values[at]));
+        Children { tables: &self.tables, next: std::array::from_fn(next) }
+    }
+}
+
+/// What each move makes of one state's coordinates.
+pub(super) struct Children<'a> {
+    tables: &'a [Distances],
+    next: [&'a [u16]; MOST_COORDINATES],
+}
+
+impl Children<'_> {
+    #[inline]
+    pub fn values(&self, by: usize) -> Values {
+        std::array::from_fn(|at| self.next[at].get(by).copied().unwrap_or(0))
+    }
+
+    /// Moves to the front those of `moves` that may leave the state within `distance`, and counts them. No read
+    /// waits on a branch, so their cache misses overlap.
+    #[inline]
+    pub fn keep_within(&self, distance: usize, moves: &mut [u32]) -> usize {
+        self.tables.iter().fold(moves.len(), |count, table| {
+            let (rows, columns) = (table.row.map(|row| self.next[row]), self.next[table.column]);
+            (0..count).fold(0, |kept, at| {
+                let by = moves[at] as usize;
+                moves[kept] = by as u32;
+                let cell = rows.map_or(0, |rows| rows[by] as usize * table.columns) + columns[by] as usize;
+                kept + usize::from(table.at(cell) <= distance)
+            })
+        })
     }
 }
 

@@ -6,6 +6,7 @@
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::moves::{MoveSet, Successors};
 use super::patterns::{Patterns, Values};
@@ -34,8 +35,6 @@ pub(crate) struct Phases {
 struct Phase {
     /// Its own numbers for moves are places in this list.
     moves: Vec<usize>,
-    /// The generator that each is a power of.
-    generators: Vec<u32>,
     /// Whether each is also a move of the next phase, and so no way to end this one.
     is_later: Vec<bool>,
     successors: Successors,
@@ -57,7 +56,6 @@ impl Phases {
             let perms = own.moves.iter().map(|&by| moves.perms[by].clone()).collect_vec();
             Ok(Phase {
                 moves: own.moves.clone(),
-                generators: own.moves.iter().map(|&by| moves.turns[by].index).collect(),
                 is_later: own.moves.iter().map(|by| next.moves.contains(by)).collect(),
                 successors: Successors::new(&perms),
                 patterns: Patterns::new(&next.orbits, &perms, entries, control)?,
@@ -68,14 +66,20 @@ impl Phases {
             Err(error) if error.kind() == ErrorKind::Limit => return Ok(None),
             phases => phases?,
         };
-        let preimage = |side: &Symmetry| side.moves.images().map(|by| chain[1].moves.contains(&by)).collect_vec();
+        let preimage =
+            |side: &Symmetry| side.moves.images().map(|by| chain[1].moves.contains(&by)).collect_vec();
         let sides = symmetries.into_iter().unique_by(preimage).take(6).collect();
         Ok(Some(Phases { undoing: moves.undoing(), moves, phases, sides }))
     }
 
     /// A short word, as indices of moves, that takes `start` to the identity, unless the search is too slow
     /// for this group. Given a `wanted` length, it goes on until it has that, can do no better, or is stopped.
-    pub fn solve(&self, start: &Dense, wanted: Option<usize>, control: &Control) -> Result<Option<Vec<usize>>> {
+    pub fn solve(
+        &self,
+        start: &Dense,
+        wanted: Option<usize>,
+        control: &Control,
+    ) -> Result<Option<Vec<usize>>> {
         let _activity = control.announce("shortening a solution".to_owned());
         let mut run = Run { phases: self, wanted, control, nodes: 0, best: None };
         match run.deepen(start) {
@@ -99,7 +103,9 @@ impl Run<'_> {
     fn is_done(&self) -> bool {
         match (&self.best, self.wanted) {
             (None, _) => self.nodes > MOST_NODES,
-            (Some(best), wanted) => self.nodes > USUAL_NODES && wanted.is_none_or(|wanted| best.len() <= wanted),
+            (Some(best), wanted) => {
+                self.nodes > USUAL_NODES && wanted.is_none_or(|wanted| best.len() <= wanted)
+            }
         }
     }
 
@@ -112,23 +118,41 @@ impl Run<'_> {
         let Phases { phases, sides, undoing, .. } = self.phases;
         let views = [false, true].into_iter().cartesian_product(sides).map(|(is_inverse, side)| {
             let element = if is_inverse { start.inverse() } else { start.clone() }.conjugate(&side.points);
-            (phases[0].patterns.values(&element).expect("it is in the group"), element, is_inverse, side.moves.inverse())
+            (
+                phases[0].patterns.values(&element).expect("it is in the group"),
+                element,
+                is_inverse,
+                side.moves.inverse(),
+            )
         });
-        for (length, (values, element, is_inverse, turn_back)) in (0..=LONGEST_PHASE).cartesian_product(views.collect_vec()) {
-            let is_past_wanted = self.best.is_some() && self.wanted.is_some_and(|wanted| (1..length).contains(&wanted));
+        for (length, (values, element, is_inverse, turn_back)) in
+            (0..=LONGEST_PHASE).cartesian_product(views.collect_vec())
+        {
+            let is_past_wanted =
+                self.best.is_some() && self.wanted.is_some_and(|wanted| (1..length).contains(&wanted));
             if length > self.longest() || is_past_wanted {
                 break;
             }
             let finish = &mut |run: &mut Run, opening: &[usize]| {
-                if let Some(rest) = run.finish(1, &run.phases.moves.after(&element, opening), run.longest().saturating_sub(length))?
-                    && length + rest.len() <= run.longest()
+                if let Some(rest) = run.finish(
+                    1,
+                    &run.phases.moves.after(&element, opening),
+                    run.longest().saturating_sub(length),
+                )? && length + rest.len() <= run.longest()
                 {
                     let word = opening.iter().chain(&rest).map(|&by| turn_back.image(by));
-                    run.best = Some(if is_inverse { word.rev().map(|by| undoing[by]).collect() } else { word.collect() });
+                    run.best = Some(if is_inverse {
+                        word.rev().map(|by| undoing[by]).collect()
+                    } else {
+                        word.collect()
+                    });
                 }
                 Ok(if run.is_done() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
             };
-            if self.search(&phases[0], &values, length, &mut Vec::new(), None, &|run| run.is_done(), finish)?.is_break() {
+            if self
+                .search(&phases[0], &values, length, &mut Vec::new(), None, &|run| run.is_done(), finish)?
+                .is_break()
+            {
                 break;
             }
         }
@@ -155,7 +179,10 @@ impl Run<'_> {
                 found = rest.map(|rest| [word, &rest].concat());
                 Ok(if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
             };
-            if self.search(phase, &values, length, &mut Vec::new(), None, &|run| run.nodes > last_node, go_on)?.is_break() {
+            if self
+                .search(phase, &values, length, &mut Vec::new(), None, &|run| run.nodes > last_node, go_on)?
+                .is_break()
+            {
                 break;
             }
         }
@@ -182,24 +209,17 @@ impl Run<'_> {
         if must_stop(self) {
             return Ok(ControlFlow::Break(()));
         }
-        let mut hopeless = u32::MAX;
-        for by in phase.successors.of(last).iter().map(|&by| by as usize) {
-            if phase.generators[by] == hopeless || (left == 1 && phase.is_later[by]) {
-                continue;
-            }
-            let next = phase.patterns.after(values, by);
-            match phase.patterns.bound_beyond(&next, left - 1) {
-                // The other powers of the generator are only one move away, so they are too far as well.
-                Some(bound) if bound > left => hopeless = phase.generators[by],
-                Some(_) => {}
-                None => {
-                    word.push(phase.moves[by]);
-                    let flow = self.search(phase, &next, left - 1, word, Some(by), must_stop, visit)?;
-                    word.pop();
-                    if flow.is_break() {
-                        return Ok(flow);
-                    }
-                }
+        let (children, mut hopeful) =
+            (phase.patterns.children(values), SmallVec::<[u32; 32]>::from_slice(phase.successors.of(last)));
+        let count = children.keep_within(left - 1, &mut hopeful);
+        for by in hopeful[..count].iter().map(|&by| by as usize).filter(|&by| left > 1 || !phase.is_later[by])
+        {
+            word.push(phase.moves[by]);
+            let flow =
+                self.search(phase, &children.values(by), left - 1, word, Some(by), must_stop, visit)?;
+            word.pop();
+            if flow.is_break() {
+                return Ok(flow);
             }
         }
         Ok(ControlFlow::Continue(()))

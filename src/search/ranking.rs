@@ -92,6 +92,8 @@ impl Ranking {
         Ok(Grid {
             rows: self.shape.rows,
             columns: size,
+            moves: moves.len(),
+            is_product: false,
             steps: self.tabulate_steps(moves, control)?,
             maps: fill_products(size, &generators),
             inverse_maps: elements.iter().map(|element| self.rank(&element.inverse()).1 as u16).collect(),

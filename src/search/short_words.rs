@@ -62,7 +62,11 @@ impl ShortWords {
         let chain = group.chain_with_base(&sparing_base(degree, &moves.perms), control)?;
         let (numbers, inverse_of) = (moves.numbers(), moves.undoing());
         let merge = |product: Dense| {
-            if product.is_identity() { Some(None) } else { numbers.get(&product).map(|&number| Some(number as u32)) }
+            if product.is_identity() {
+                Some(None)
+            } else {
+                numbers.get(&product).map(|&number| Some(number as u32))
+            }
         };
         let merged =
             moves.perms.iter().cartesian_product(&moves.perms).map(|(a, b)| merge(a.then(b))).collect();

@@ -51,7 +51,12 @@ const MOST_LOOKUPS: f64 = 3e11;
 
 impl Space {
     /// `stabilizer` holds the elements that leave the goal as it is.
-    pub fn new(group: DenseGroup, moves: MoveSet, stabilizer: &DenseGroup, control: &Control) -> Result<Space> {
+    pub fn new(
+        group: DenseGroup,
+        moves: MoveSet,
+        stabilizer: &DenseGroup,
+        control: &Control,
+    ) -> Result<Space> {
         let states = States::new(group, moves, stabilizer, control)?;
         Ok(Space { guide: RwLock::new(Guide::new(&states)), states, work: AtomicU64::new(0) })
     }
@@ -76,14 +81,22 @@ impl Space {
 
     /// A shortest word of at most `longest` moves for any of `starts`, which must not be empty. Each is an
     /// element that takes the goal to the state.
-    pub fn solve(&self, starts: &[Dense], effort: Effort, longest: usize, control: &Control) -> Result<Verdict> {
+    pub fn solve(
+        &self,
+        starts: &[Dense],
+        effort: Effort,
+        longest: usize,
+        control: &Control,
+    ) -> Result<Verdict> {
         let states = &self.states;
         let (most_lookups, most_growth) = match effort {
             Effort::Brief => (BRIEF_LOOKUPS, QUICK_LOOKUPS),
             Effort::Quick => (QUICK_LOOKUPS, QUICK_LOOKUPS),
             Effort::Endless => (MOST_LOOKUPS, f64::INFINITY),
         };
-        let verdict = |word: Vec<usize>| if word.len() <= longest { Verdict::Shortest(word) } else { Verdict::NoneWithin(longest) };
+        let verdict = |word: Vec<usize>| {
+            if word.len() <= longest { Verdict::Shortest(word) } else { Verdict::NoneWithin(longest) }
+        };
         let rows: Vec<Vec<u8>> = starts.iter().map(|start| states.row(start)).collect();
         // The share of the words that the patterns let through in the last round.
         let (mut ruled_out, mut share) = (0, 1.0);
@@ -109,18 +122,32 @@ impl Space {
                 continue;
             }
             if share * words > most_lookups {
-                let message = format!("no solution has {ruled_out} moves or fewer, and a longer search needs more memory");
+                let message = format!(
+                    "no solution has {ruled_out} moves or fewer, and a longer search needs more memory"
+                );
                 let refusal = Error::limit(message).with_help("`--memory MiB` raises the limit");
-                return if effort == Effort::Endless { Err(refusal) } else { Ok(Verdict::NoneWithin(ruled_out)) };
+                return if effort == Effort::Endless {
+                    Err(refusal)
+                } else {
+                    Ok(Verdict::NoneWithin(ruled_out))
+                };
             }
             let lookups = AtomicU64::new(0);
-            let hunt = Hunt { states, guide: &guide, successors: &states.successors, length, lookups: &lookups, control };
+            let hunt = Hunt {
+                states,
+                guide: &guide,
+                successors: &states.successors,
+                length,
+                lookups: &lookups,
+                control,
+            };
             let found = starts.iter().find_map(|start| hunt.first(start).transpose());
             self.work.fetch_add(lookups.load(Relaxed), Relaxed);
             if let Some(word) = found {
                 return word.map(Verdict::Shortest);
             }
-            share = if guide.patterns.is_empty() { 1.0 } else { (lookups.into_inner() as f64 / words).min(1.0) };
+            share =
+                if guide.patterns.is_empty() { 1.0 } else { (lookups.into_inner() as f64 / words).min(1.0) };
             ruled_out = length;
             control.check()?;
         }
@@ -136,13 +163,23 @@ impl Space {
     }
 
     /// [`each_of_length`](Space::each_of_length), where no shorter word solves `start`.
-    pub fn each_shortest(&self, start: &Dense, length: usize, control: &Control, visit: &mut Visit) -> Result<ControlFlow<()>> {
+    pub fn each_shortest(
+        &self,
+        start: &Dense,
+        length: usize,
+        control: &Control,
+        visit: &mut Visit,
+    ) -> Result<ControlFlow<()>> {
         let (guide, successors) = (self.guide(), &Successors::keeping_alternatives(&self.moves().perms));
         match &guide.table {
             Some(table) if table.solve(table.cell(start)).0.len() != length => Ok(ControlFlow::Continue(())),
-            Some(table) => each_way_down(table, table.cell(start), successors, &mut Vec::new(), control, visit),
-            None => Hunt { states: &self.states, guide: &guide, successors, length, lookups: &self.work, control }
-                .each(start, &[], false, visit),
+            Some(table) => {
+                each_way_down(table, table.cell(start), successors, &mut Vec::new(), control, visit)
+            }
+            None => {
+                Hunt { states: &self.states, guide: &guide, successors, length, lookups: &self.work, control }
+                    .each(start, &[], false, visit)
+            }
         }
     }
 
@@ -160,7 +197,8 @@ impl Space {
         while ball.radius() < length / 2 && !ball.is_whole {
             ball.grow(&states.backward, control)?;
         }
-        let (successors, width) = (Successors::keeping_alternatives(&states.moves.perms), states.layout.width);
+        let (successors, width) =
+            (Successors::keeping_alternatives(&states.moves.perms), states.layout.width);
         // Each entry is a state, the length of the word that reaches it, and that word's last move.
         let mut pending = vec![(states.row(start), 0, None)];
         let (mut word, mut children) = (Vec::new(), vec![0; states.forward.output_len()]);
@@ -190,7 +228,10 @@ fn looked_up(guide: &Guide, states: &States, starts: &[Dense], rows: &[Vec<u8>])
     if let Some(table) = &guide.table {
         return starts.iter().map(|start| table.solve(table.cell(start)).0).min_by_key(Vec::len);
     }
-    let (_, nearest) = rows.iter().filter_map(|row| Some((guide.ball.distance(row)?, row))).min_by_key(|&(distance, _)| distance)?;
+    let (_, nearest) = rows
+        .iter()
+        .filter_map(|row| Some((guide.ball.distance(row)?, row)))
+        .min_by_key(|&(distance, _)| distance)?;
     Some(guide.ball.descend(nearest, &states.forward))
 }
 

@@ -33,7 +33,12 @@ pub(super) struct States {
 }
 
 impl States {
-    pub fn new(group: DenseGroup, moves: MoveSet, stabilizer: &DenseGroup, control: &Control) -> Result<States> {
+    pub fn new(
+        group: DenseGroup,
+        moves: MoveSet,
+        stabilizer: &DenseGroup,
+        control: &Control,
+    ) -> Result<States> {
         let degree = group.degree();
         let orbit_of = Partition::orbits(degree, group.generators()).leaders();
         let (mut colours, mut homes) = (vec![0; degree], vec![Vec::new(); degree]);

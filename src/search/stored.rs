@@ -11,7 +11,7 @@ use crate::error::Result;
 const TABLE_FORMAT: u64 = 1;
 
 /// A table that costs fewer look-ups than this, about a second's worth, is rebuilt each time.
-pub(super) const WORTH_STORING: f64 = 4e7;
+pub(super) const WORTH_STORING: f64 = 2e7;
 
 /// Everything that a table's words depend on.
 pub(super) struct Key<'a> {
@@ -24,7 +24,8 @@ impl<'a> Key<'a> {
     pub fn of_grid(grid: &'a Grid, label: String) -> Key<'a> {
         let facts = move || {
             let steps = grid.steps.iter().map(|step| u64::from(step.row) << 16 | u64::from(step.map));
-            let maps = grid.maps.chunks(4).map(|four| four.iter().fold(0, |word, &to| word << 16 | u64::from(to)));
+            let maps =
+                grid.maps.chunks(4).map(|four| four.iter().fold(0, |word, &to| word << 16 | u64::from(to)));
             [grid.rows as u64, grid.columns as u64].into_iter().chain(steps).chain(maps).collect()
         };
         Key { label, facts: Box::new(facts) }
@@ -37,7 +38,8 @@ impl<'a> Key<'a> {
             let colours = states.colours.iter().map(|&colour| colour.into());
             [states.degree() as u64].into_iter().chain(images).chain(colours).chain(method.clone()).collect()
         };
-        let label = format!("{label}, for {} moves on {} points", states.moves.len(), states.layout.points.len());
+        let label =
+            format!("{label}, for {} moves on {} points", states.moves.len(), states.layout.points.len());
         Key { label, facts: Box::new(facts) }
     }
 

@@ -34,7 +34,8 @@ impl Subgroup {
     fn closing(all: &MoveSet, some: &[usize], among: &[usize]) -> Subgroup {
         let degree = all.perms[0].degree();
         let orbits = Partition::orbits(degree, some.iter().map(|&by| &all.perms[by])).leaders();
-        let keeps = |&by: &usize| all.perms[by].images().zip(&orbits).all(|(image, &orbit)| orbits[image] == orbit);
+        let keeps =
+            |&by: &usize| all.perms[by].images().zip(&orbits).all(|(image, &orbit)| orbits[image] == orbit);
         let moves = among.iter().copied().filter(keeps).collect_vec();
         let group = DenseGroup::new(degree, moves.iter().map(|&by| all.perms[by].clone()).collect());
         Subgroup { moves, orbits, group }
@@ -72,7 +73,12 @@ pub(super) fn chain(
 }
 
 /// The candidates below `above`, one of each set that the symmetries exchange.
-fn candidates(above: &Subgroup, all: &MoveSet, symmetries: &[Symmetry], control: &Control) -> Result<Vec<Subgroup>> {
+fn candidates(
+    above: &Subgroup,
+    all: &MoveSet,
+    symmetries: &[Symmetry],
+    control: &Control,
+) -> Result<Vec<Subgroup>> {
     let (mut found, mut done) = (vec![Subgroup::closing(all, &[], &[])], 0);
     let mut seen = FxHashSet::from_iter([above.moves.clone()]);
     while done < found.len() && found.len() < MOST_CANDIDATES {
@@ -81,7 +87,9 @@ fn candidates(above: &Subgroup, all: &MoveSet, symmetries: &[Symmetry], control:
         for &extra in above.moves.iter().filter(|extra| !smaller.contains(extra)) {
             let larger = Subgroup::closing(all, &[&smaller[..], &[extra]].concat(), &above.moves);
             if !seen.contains(&larger.moves) {
-                let image = |symmetry: &Symmetry| larger.moves.iter().map(|&by| symmetry.moves.image(by)).sorted().collect();
+                let image = |symmetry: &Symmetry| {
+                    larger.moves.iter().map(|&by| symmetry.moves.image(by)).sorted().collect()
+                };
                 seen.extend(symmetries.iter().map(image));
                 found.push(larger);
             }
@@ -92,16 +100,27 @@ fn candidates(above: &Subgroup, all: &MoveSet, symmetries: &[Symmetry], control:
 }
 
 /// Of the subgroups that leave one more phase, that with the most moves; failing those, the smallest.
-fn step_down(above: &Subgroup, all: &MoveSet, symmetries: &[Symmetry], control: &Control) -> Result<Option<Subgroup>> {
+fn step_down(
+    above: &Subgroup,
+    all: &MoveSet,
+    symmetries: &[Symmetry],
+    control: &Control,
+) -> Result<Option<Subgroup>> {
     /// Keeping the orbits must nearly settle membership, or the search would find too many near misses.
     const MOST_MISSES: f64 = 4.0;
     let order = size(&above.group, control)?;
     let mut smallest: Option<(f64, Subgroup)> = None;
-    let by_moves = candidates(above, all, symmetries, control)?.into_iter().sorted_by_key(|found| std::cmp::Reverse(found.moves.len()));
+    let by_moves = candidates(above, all, symmetries, control)?
+        .into_iter()
+        .sorted_by_key(|found| std::cmp::Reverse(found.moves.len()));
     for candidate in by_moves.take(100) {
         let own = size(&candidate.group, control)?;
-        let is_better = order / own <= LARGEST_PHASE && smallest.as_ref().is_none_or(|(least, _)| own < *least);
-        if is_better && size(&above.group.colour_stabilizer(&candidate.orbits, control)?, control)? <= MOST_MISSES * own {
+        let is_better =
+            order / own <= LARGEST_PHASE && smallest.as_ref().is_none_or(|(least, _)| own < *least);
+        if is_better
+            && size(&above.group.colour_stabilizer(&candidate.orbits, control)?, control)?
+                <= MOST_MISSES * own
+        {
             if own <= LARGEST_PHASE {
                 return Ok(Some(candidate));
             }

@@ -78,7 +78,8 @@ impl Finder<'_> {
             let agrees = |(&earlier, &its_image): (&usize, &usize)| {
                 its_image != image && self.pairs[earlier][source] == self.pairs[its_image][image]
             };
-            let fits = self.singles[image] == self.singles[source] && self.sources.iter().zip(&*images).all(agrees);
+            let fits =
+                self.singles[image] == self.singles[source] && self.sources.iter().zip(&*images).all(agrees);
             if !self.spend(1 + images.len()) {
                 return;
             }
@@ -91,7 +92,9 @@ impl Finder<'_> {
     }
 
     fn try_images(&mut self, images: &[usize]) {
-        let does_that = |known: &Symmetry| self.sources.iter().zip(images).all(|(&from, &to)| known.moves.image(from) == to);
+        let does_that = |known: &Symmetry| {
+            self.sources.iter().zip(images).all(|(&from, &to)| known.moves.image(from) == to)
+        };
         if !self.found.iter().any(does_that)
             && self.spend(self.colours.len() * self.moves.len())
             && let Some(symmetry) = self.realise(images)
@@ -114,13 +117,16 @@ impl Finder<'_> {
                 let mut starts = target.iter().filter(|_| target.len() == orbit.len());
                 starts.find_map(|&to| matching_map(degree, &self.generators, &partners, orbit[0], to))
             };
-            let (place, part) = unused.iter().enumerate().find_map(|(place, target)| Some((place, onto(target)?)))?;
+            let (place, part) =
+                unused.iter().enumerate().find_map(|(place, target)| Some((place, onto(target)?)))?;
             unused.remove(place);
             orbit.iter().for_each(|&point| map[point] = part[point]);
         }
         let mut renaming = FxHashMap::default();
-        let mut keeps_colour =
-            |point: usize| *renaming.entry(self.colours[point]).or_insert(self.colours[map[point]]) == self.colours[map[point]];
+        let mut keeps_colour = |point: usize| {
+            *renaming.entry(self.colours[point]).or_insert(self.colours[map[point]])
+                == self.colours[map[point]]
+        };
         if !map.iter().all_unique() || !(0..degree).all(&mut keeps_colour) {
             return None;
         }

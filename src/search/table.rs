@@ -18,9 +18,6 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// A table's worth of look-ups buys this many entries each.
-    pub const ENTRIES_PER_LOOKUP: f64 = 1.5;
-
     pub fn bytes(numbering: &Numbering, moves: usize) -> usize {
         numbering.bytes(moves, Grid::BITMAPS + 2)
     }
@@ -28,7 +25,7 @@ impl Table {
     pub fn new(numbering: Numbering, states: &States, control: &Control) -> Result<Table> {
         let grid = numbering.grid(&states.moves.perms, control)?;
         let goal = numbering.cell(&Dense::identity(states.degree()));
-        let (length, cost) = (2 * bitmap_words(grid.rows, grid.columns), states.rough_count() / Table::ENTRIES_PER_LOOKUP);
+        let (length, cost) = (2 * bitmap_words(grid.rows, grid.columns), numbering.cost());
         let build = || residues(&grid, &[goal], states, control, |_| {});
         let residues = Key::of_grid(&grid, format!("the distances of {} states", states.count))
             .load_or_build(length, cost, control, build)?;
@@ -47,7 +44,9 @@ impl Table {
         let residues = residues(&grid, &goals, states, control, |layer| layer.clone_into(&mut last))?;
         let row_bits = 64 * grid.words_per_row();
         let words = last.into_iter().enumerate().filter(|&(_, word)| word != 0);
-        let bits = words.flat_map(|(at, word)| (0..64).filter(move |place| word >> place & 1 == 1).map(move |place| 64 * at + place));
+        let bits = words.flat_map(|(at, word)| {
+            (0..64).filter(move |place| word >> place & 1 == 1).map(move |place| 64 * at + place)
+        });
         Ok((Table { numbering, grid, residues }, bits.map(move |index| (index / row_bits, index % row_bits))))
     }
 

@@ -1,12 +1,19 @@
-//! Tables, bidirectional search and picks against plain enumeration.
+//! Every table and search against plain enumeration.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
 use itertools::Itertools;
 use rand::RngExt;
 
-use super::{Metric, MoveSet, Picks, Space};
+use super::fingerprint::Fingerprint;
+use super::guide::{Growth, Guide, Need};
+use super::numbering::Numbering;
+use super::patterns::Patterns;
+use super::states::States;
+use super::{Census, Effort, Metric, MoveSet, Phases, Picks, Space, Verdict};
 use crate::control::{Control, seeded};
+use crate::group::DenseGroup;
 use crate::group::samples::{shuffled, small_group};
 use crate::perm::Dense;
 
@@ -25,44 +32,216 @@ fn plain_distances(start: &[u32], moves: &[Dense]) -> BTreeMap<Vec<u32>, usize> 
     distances
 }
 
-#[test]
-fn every_method_finds_the_distances_of_plain_search() {
-    let (mut random, control) = (seeded(9), Control::new());
-    for round in 0..150 {
-        let degree = 1 + round % 11;
-        let (group, elements) = small_group(degree, 6000, &mut random);
-        let metric = [Metric::HalfTurn, Metric::QuarterTurn, Metric::Forward][round % 3];
-        let moves = MoveSet::new(group.generators(), metric, &control).unwrap();
-        let colours = (0..degree as u32)
-            .map(|point| if round % 2 == 0 { point } else { random.random_range(0..3) })
-            .collect_vec();
-        let (from_goal, to_goal) =
-            (plain_distances(&colours, &moves.perms), plain_distances(&colours, &moves.inverses()));
-        let symmetries = (elements.len() / from_goal.len()).into();
-        let space = Space::new(
-            group.clone(),
-            moves,
-            colours.clone(),
-            vec![Dense::identity(degree)],
-            &symmetries,
-            &control,
-        )
-        .unwrap();
-        let sizes =
-            from_goal.values().sorted().dedup_with_count().map(|(count, _)| count as u64).collect_vec();
-        assert_eq!(space.distances(&control).unwrap(), sizes);
-        assert_eq!(space.distances_by_hashing(&control).unwrap(), sizes);
-        for _ in 0..4 {
-            let start = group.random_element(&mut random, &control).unwrap();
-            let word = space.solve(std::slice::from_ref(&start), true, &control).unwrap().unwrap();
-            assert_eq!(word.len(), to_goal[&start.carry(&colours)]);
-            let end = word.iter().fold(start.clone(), |state, &index| state.then(&space.moves.perms[index]));
-            assert_eq!(end.carry(&colours), colours);
-            if (2..=6).contains(&word.len()) && space.moves.len() < 20 {
-                assert_eq!(space.solve_by_filter(&start, word.len(), &control).as_ref(), Some(&word));
+/// A group with its moves, a goal, and that goal's stabilizer.
+struct Sample {
+    group: DenseGroup,
+    metric: Metric,
+    colours: Vec<u32>,
+    stabilizer: DenseGroup,
+}
+
+/// The turns of neighbouring pieces on a ring, which has symmetries, with so many twists to a piece.
+fn ring(pieces: usize, twists: usize, turned: usize) -> DenseGroup {
+    let turn = |first: usize| {
+        Dense::from_fn(pieces * twists, |point| match (point / twists + pieces - first) % pieces {
+            place if place + 1 < turned => (point + twists) % (pieces * twists),
+            place if place + 1 == turned => first * twists + (point + 1) % twists,
+            _ => point,
+        })
+    };
+    DenseGroup::new(pieces * twists, (0..pieces).map(turn).collect())
+}
+
+impl Sample {
+    fn all(seed: u64) -> impl Iterator<Item = Sample> {
+        let mut random = seeded(seed);
+        (0..150).map(move |round| {
+            let group = match round % 5 {
+                0 => [ring(7, 1, 2), ring(6, 1, 4), ring(5, 2, 3), ring(4, 3, 2)][round / 5 % 4].clone(),
+                _ => small_group(1 + round % 11, 6000, &mut random).0,
+            };
+            let colour = |point: u32| if round / 3 % 2 == 0 { point } else { random.random_range(0..3) };
+            let colours = (0..group.degree() as u32).map(colour).collect_vec();
+            let stabilizer = group.colour_stabilizer(&colours, &Control::new()).unwrap();
+            Sample {
+                group,
+                metric: [Metric::HalfTurn, Metric::QuarterTurn, Metric::Forward][round % 3],
+                colours,
+                stabilizer,
             }
-            assert!(space.solve_by_table(&start, &control).is_none_or(|by_table| by_table == word));
+        })
+    }
+
+    fn moves(&self) -> MoveSet {
+        MoveSet::new(self.group.generators(), self.metric, &Control::new()).unwrap()
+    }
+
+    fn states(&self) -> States {
+        States::new(self.group.clone(), self.moves(), &self.stabilizer, &Control::new()).unwrap()
+    }
+
+    /// A space whose guide has grown in just these ways, and grows no more.
+    fn space(&self, growths: &[Growth]) -> Space {
+        let control = Control::new();
+        let space = Space::new(self.group.clone(), self.moves(), &self.stabilizer, &control).unwrap();
+        let (mut guide, need) = (Guide::new(&space.states), Need { length: 0, spent: 5000.0, most: 0.0 });
+        for &growth in growths.iter().filter(|_| space.moves().len() > 0) {
+            guide.grow(growth, &space.states, need, &control).unwrap();
         }
+        guide.refused =
+            vec![Growth::Ball, Growth::Fingerprint, Growth::Filter, Growth::Patterns, Growth::Numbering];
+        *space.guide.write().unwrap() = guide;
+        space
+    }
+}
+
+fn shortest(space: &Space, start: &Dense) -> Vec<usize> {
+    match space.solve(std::slice::from_ref(start), Effort::Endless, usize::MAX, &Control::new()).unwrap() {
+        Verdict::Shortest(word) => word,
+        Verdict::NoneWithin(length) => panic!("gave up after {length}"),
+    }
+}
+
+#[test]
+fn every_census_is_that_of_plain_search() {
+    let control = Control::new();
+    for sample in Sample::all(9) {
+        let plain = plain_distances(&sample.colours, &sample.moves().perms);
+        let sizes = plain.values().sorted().dedup_with_count().map(|(count, _)| count as u64).collect_vec();
+        let goals = vec![Dense::identity(sample.group.degree())];
+        let census =
+            Census::new(sample.group.clone(), sample.moves(), &sample.stabilizer, goals, &control).unwrap();
+        assert_eq!(census.sizes(&control).unwrap(), sizes);
+        assert_eq!(census.whole_ball(&control).unwrap().layer_sizes(), sizes);
+        let mut furthest = Vec::new();
+        let mut keep = |origins: &[usize]| {
+            furthest.push(origins.iter().map(|&origin| sample.colours[origin]).collect_vec());
+            ControlFlow::Continue(())
+        };
+        census.each_furthest(&control, &mut keep).unwrap();
+        let expected =
+            plain.iter().filter(|&(_, &distance)| distance + 1 == sizes.len()).map(|(state, _)| state);
+        assert!(furthest.iter().sorted().eq(expected));
+    }
+}
+
+#[test]
+fn coordinates_and_the_chain_number_the_same_states() {
+    let control = Control::new();
+    for group in [ring(5, 3, 2), ring(6, 3, 3), ring(7, 2, 4), ring(9, 1, 4)] {
+        let stabilizer = DenseGroup::new(group.degree(), Vec::new());
+        let states = Sample { group, metric: Metric::QuarterTurn, colours: Vec::new(), stabilizer }.states();
+        let sizes = |numbering: Option<Numbering>| {
+            let (numbering, count) = (numbering.unwrap(), states.rough_count() as u64);
+            let (grid, goal) =
+                (numbering.grid(&states.moves.perms, &control).unwrap(), Dense::identity(states.degree()));
+            grid.layers(&[numbering.cell(&goal)], count, &control, |_, _| {}).unwrap()
+        };
+        let by_chain = sizes(Numbering::by_chain(&states, &control).unwrap());
+        assert_eq!(by_chain.iter().sum::<u64>() as f64, states.rough_count());
+        assert_eq!(sizes(Numbering::by_coordinates(&states, 1e3, &control).unwrap()), by_chain);
+    }
+}
+
+#[test]
+fn every_guide_leads_to_the_same_shortest_words() {
+    use Growth::{Ball, Filter, Fingerprint, Numbering, Patterns, Table};
+    let (mut random, control) = (seeded(12), Control::new());
+    let guides: [&[Growth]; 4] = [
+        &[Fingerprint, Filter, Filter, Filter],
+        &[Ball, Ball, Fingerprint, Filter, Filter, Patterns],
+        &[Ball, Patterns],
+        &[Ball, Ball, Numbering, Table],
+    ];
+    for sample in Sample::all(13) {
+        let plain = plain_distances(&sample.colours, &sample.moves().inverses());
+        let free = Space::new(sample.group.clone(), sample.moves(), &sample.stabilizer, &control).unwrap();
+        let spaces = guides.map(|growths| sample.space(growths));
+        for _ in 0..4 {
+            let start = sample.group.random_element(&mut random, &control).unwrap();
+            let word = shortest(&free, &start);
+            assert_eq!(word.len(), plain[&start.carry(&sample.colours)]);
+            assert_eq!(free.moves().after(&start, &word).carry(&sample.colours), sample.colours);
+            let all =
+                |space: &Space, each: fn(&Space, &Dense, usize, &Control, &mut super::hunt::Visit) -> _| {
+                    let mut words = Vec::new();
+                    let flow: crate::Result<ControlFlow<()>> =
+                        each(space, &start, word.len(), &control, &mut |word| {
+                            words.push(word.to_vec());
+                            Ok(ControlFlow::Continue(()))
+                        });
+                    flow.map(|_| words).unwrap()
+                };
+            if (free.moves().len() as f64).powi(word.len() as i32) < 1e7 {
+                let expected = all(&free, Space::each_of_length);
+                for space in &spaces {
+                    assert_eq!(shortest(space, &start), word);
+                    assert_eq!(all(space, Space::each_shortest), expected);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn patterns_never_overstate_a_distance() {
+    let (mut random, control) = (seeded(14), Control::new());
+    for (sample, entries) in Sample::all(15).zip([30, 400, 100_000].into_iter().cycle()) {
+        let (states, plain) = (sample.states(), plain_distances(&sample.colours, &sample.moves().inverses()));
+        let patterns = Patterns::new(&states.classes(), &states.moves.perms, entries, &control).unwrap();
+        for _ in 0..20 {
+            let start = sample.group.random_element(&mut random, &control).unwrap();
+            assert!(
+                patterns.bound(&patterns.values(&start).unwrap()) <= plain[&start.carry(&sample.colours)]
+            );
+        }
+    }
+}
+
+#[test]
+fn a_fingerprint_is_shared_by_symmetric_states_and_by_few_others() {
+    let (mut random, control) = (seeded(16), Control::new());
+    let sample = |group: DenseGroup| {
+        let (colours, stabilizer) =
+            ((0..group.degree() as u32).collect(), DenseGroup::new(group.degree(), Vec::new()));
+        Sample { group, metric: Metric::QuarterTurn, colours, stabilizer }
+    };
+    // A ring of n has n turns and n mirrors.
+    for (pieces, twists) in [(7, 1), (12, 1), (20, 1), (30, 1), (60, 1), (9, 3)] {
+        let states = sample(ring(pieces, twists, 3)).states();
+        let print = Fingerprint::new(&states, &control).unwrap().unwrap();
+        assert!(twists > 1 || print.symmetries.len() == 2 * pieces, "{pieces}: {}", print.symmetries.len());
+        let digest = |state: &Dense| print.sums.digest_scalar(&states.row(state));
+        let starts =
+            (0..20).map(|_| states.group.random_element(&mut random, &control).unwrap()).collect_vec();
+        assert!(pieces < 9 || starts.iter().map(digest).all_unique());
+        for start in &starts {
+            let images = print
+                .symmetries
+                .iter()
+                .map(|symmetry| start.conjugate(&symmetry.points))
+                .unique()
+                .collect_vec();
+            assert!(images.iter().chain([&start.inverse()]).all(|image| digest(image) == digest(start)));
+            assert_eq!(images.iter().filter(|image| print.is_least(&states, &states.row(image))).count(), 1);
+            let (moves, mut quick) =
+                ((0..states.moves.len() as u32).collect_vec(), vec![0; states.moves.len()]);
+            print.sums.digests(&states.row(start), &print.forward, &moves, &mut quick);
+            assert_eq!(quick, states.moves.perms.iter().map(|by| digest(&start.then(by))).collect_vec());
+        }
+    }
+}
+
+#[test]
+fn phases_solve_large_groups_in_few_moves() {
+    let (mut random, control) = (seeded(17), Control::new());
+    for group in [ring(8, 1, 4), ring(10, 3, 2), ring(12, 2, 2)] {
+        let moves = MoveSet::new(group.generators(), Metric::HalfTurn, &control).unwrap();
+        let phases = Phases::new(&group, moves, &control).unwrap().unwrap();
+        let word = (0..9).map(|_| random.random_range(0..phases.moves.len())).collect_vec();
+        let start = phases.moves.after(&Dense::identity(group.degree()), &word);
+        let solution = phases.solve(&start, Some(word.len()), &control).unwrap().unwrap();
+        assert!(solution.len() <= word.len() && phases.moves.after(&start, &solution).is_identity());
     }
 }
 
@@ -70,16 +249,12 @@ fn every_method_finds_the_distances_of_plain_search() {
 fn rows_too_wide_for_the_shuffles_give_the_same_distances() {
     let control = Control::new();
     let generators = vec![Dense::from_fn(300, |x| (x + 1) % 300), Dense::from_fn(300, |x| (300 - x) % 300)];
-    let moves = MoveSet::new(&generators, Metric::QuarterTurn, &control).unwrap();
-    let group = crate::group::DenseGroup::new(300, generators);
-    let space =
-        Space::new(group, moves, (0..300).collect(), vec![Dense::identity(300)], &1u8.into(), &control)
-            .unwrap();
-    assert_eq!(space.distances(&control).unwrap(), space.distances_by_hashing(&control).unwrap());
-    assert_eq!(
-        space.solve(&[Dense::from_fn(300, |x| (x + 140) % 300)], true, &control).unwrap().unwrap().len(),
-        140
-    );
+    let moves = || MoveSet::new(&generators, Metric::QuarterTurn, &control).unwrap();
+    let (group, trivial) = (DenseGroup::new(300, generators.clone()), DenseGroup::new(300, Vec::new()));
+    let census = Census::new(group.clone(), moves(), &trivial, vec![Dense::identity(300)], &control).unwrap();
+    assert_eq!(census.sizes(&control).unwrap(), census.whole_ball(&control).unwrap().layer_sizes());
+    let space = Space::new(group, moves(), &trivial, &control).unwrap();
+    assert_eq!(shortest(&space, &Dense::from_fn(300, |x| (x + 140) % 300)).len(), 140);
 }
 
 #[test]

@@ -30,6 +30,14 @@ pub(crate) type Move = (u32, i32);
 /// The moves of `text`, with any notes on how it was read added to `notes`.
 pub(crate) fn parse(text: &str, names: &mut dyn Names, notes: &mut Vec<Note>) -> Result<Vec<Move>> {
     let mut reader = Reader { text, names, notes };
+    // Most scrambles are one plain run, and in a large batch the grammar would cost more than the solving.
+    if text.len() <= LONGEST
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'\''))
+    {
+        let mut moves = Vec::with_capacity(text.len() / 2);
+        text.split_ascii_whitespace().try_for_each(|word| reader.word(word, &mut moves))?;
+        return Ok(moves);
+    }
     let (mut depth, mut deepest) = (0usize, 0);
     for byte in text.bytes() {
         depth = (depth + usize::from(matches!(byte, b'(' | b'[')))

@@ -38,3 +38,13 @@ fn answers_come_on_demand_and_an_interrupt_loses_nothing() {
     let mut next_time = prompt(state.path());
     press(&mut next_time, "\x1b[A", "a^2");
 }
+
+#[test]
+fn long_work_shows_its_progress_and_stops_at_ctrl_c() {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_permlog"));
+    let superflip = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2";
+    command.args(["solve", "cube3", "--optimal", "--no-cache", "--scramble", superflip]).env("TERM", "xterm");
+    let mut terminal = rexpect::session::spawn_command(command, Some(60_000)).unwrap();
+    terminal.exp_regex(r"moves.*% \(\d+ s\)").unwrap();
+    press(&mut terminal, "\x03", "interrupted");
+}

@@ -47,7 +47,13 @@ fn in_huge_pages(block: *mut u8, bytes: usize) -> *mut u8 {
         {
             let skipped = block.align_offset(HUGE_PAGE);
             // SAFETY: The range lies within the block, and this advice does not change what the memory holds.
-            unsafe { libc::madvise(block.add(skipped).cast(), (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, libc::MADV_HUGEPAGE) };
+            unsafe {
+                libc::madvise(
+                    block.add(skipped).cast(),
+                    (bytes - skipped) / HUGE_PAGE * HUGE_PAGE,
+                    libc::MADV_HUGEPAGE,
+                )
+            };
         }
     }
     block

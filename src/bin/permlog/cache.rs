@@ -57,7 +57,8 @@ fn trim() {
     let mut total = 0;
     for (place, Entry { path, bytes, used }) in entries().into_iter().enumerate() {
         total += bytes;
-        let is_abandoned = has_extension(&path, UNFINISHED) && used.elapsed().is_ok_and(|age| age > ABANDONED_AFTER);
+        let is_abandoned =
+            has_extension(&path, UNFINISHED) && used.elapsed().is_ok_and(|age| age > ABANDONED_AFTER);
         if is_abandoned || (place > 0 && total > MOST_BYTES) {
             let _ = fs::remove_file(path);
         }
@@ -94,13 +95,15 @@ impl TableStore for Cache {
 pub fn run(command: CacheCommand, console: &Console, options: &Options) -> Result<Status> {
     match command {
         CacheCommand::Path => {
-            let folder = folder().ok_or_else(|| Error::input("there is no home folder to keep a cache in"))?;
+            let folder =
+                folder().ok_or_else(|| Error::input("there is no home folder to keep a cache in"))?;
             console.line(&folder.to_string_lossy());
         }
         CacheCommand::List => {
             for Entry { path, bytes, .. } in entries() {
                 let header = File::open(&path).ok().and_then(|mut file| Header::read(&mut file));
-                let label = header.filter(|header| header.file_bytes() == Some(bytes)).map(|header| header.label);
+                let label =
+                    header.filter(|header| header.file_bytes() == Some(bytes)).map(|header| header.label);
                 let label = label.unwrap_or_else(|| "damaged, unfinished or from another version".to_owned());
                 let file = path.file_name().unwrap_or_default().to_string_lossy();
                 console.line(&match options.json {

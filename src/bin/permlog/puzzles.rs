@@ -132,8 +132,11 @@ fn reply(state: &State, how: &SolveOptions, options: &Options) -> Result<Reply> 
 fn solve(request: &Solve, talk: &mut Conversation) -> Result<Status> {
     let puzzle = choose(&request.puzzle, talk)?;
     let (console, options) = (talk.console, talk.options);
-    let how =
-        SolveOptions::new().with_metric(options.metric).with_optimal(request.optimal).with_max_depth(request.max_depth).with_all_the_time();
+    let how = SolveOptions::new()
+        .with_metric(options.metric)
+        .with_optimal(request.optimal)
+        .with_max_depth(request.max_depth)
+        .with_all_the_time();
     if request.method.is_some()
         && (puzzle.to_string() != "cube2"
             || options.metric.is_some_and(|metric| metric != permlog::Metric::HalfTurn))

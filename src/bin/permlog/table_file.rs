@@ -66,7 +66,9 @@ pub fn read(file: &mut impl Read, key: u128, length: usize) -> Option<Vec<u64>> 
 pub fn write(file: &mut impl Write, key: u128, label: &str, words: &[u64]) -> io::Result<()> {
     let label = &label[..label.floor_char_boundary(u8::MAX.into())];
     let length = (words.len() as u64).to_le_bytes();
-    file.write_all(&[MAGIC, &key.to_le_bytes()[..], &length, &[label.len() as u8], label.as_bytes()].concat())?;
+    file.write_all(
+        &[MAGIC, &key.to_le_bytes()[..], &length, &[label.len() as u8], label.as_bytes()].concat(),
+    )?;
     let mut checksum = checksum_for(key);
     for some in words.chunks(WORDS_AT_ONCE) {
         let bytes: Vec<u8> = some.iter().flat_map(|word| word.to_le_bytes()).collect();
