@@ -42,11 +42,12 @@ mod library;
 
 mod api;
 
-pub use api::{Answer, Answers, Session, Value};
+pub use api::{Answer, Answers, Mark, Session, Value};
 pub use control::{Control, TableStore};
 pub use error::{Error, ErrorKind, Note, Result};
 pub use group::Group;
 pub use logic::{Host, Statement};
+pub use notation::Format;
 pub use num_bigint::{BigInt, BigUint};
 pub use perm::{Perm, Point, ProductOrder};
 pub use puzzle::{Obstacle, Outcome, Puzzle, ReadAs, Solution, SolveOptions, State};

@@ -35,6 +35,8 @@ well_known! {
     NECK = ":-",
     COLON = ":",
     EQUALS = "=",
+    IS = "is",
+    IN = "in",
     PLUS = "+",
     MINUS = "-",
     TIMES = "*",

@@ -11,8 +11,9 @@ use crate::error::Result;
 use crate::group::Group;
 use crate::logic::print::{self, Style};
 use crate::logic::{Engine, Query, Scope, Shown, Term, walk};
+use crate::notation::{Format, formula};
 use crate::perm::Perm;
-use crate::render::json;
+use crate::render::{json, steps};
 use crate::symbol::Symbol;
 use crate::syntax::operators::LOOSEST;
 
@@ -48,17 +49,30 @@ impl<'a> Answers<'a> {
         self.engine.control = control;
     }
 
+    /// The worked steps that led to the latest answer, or to there being none, less those given before. There
+    /// are none unless [`Session::set_explaining`](crate::Session::set_explaining) asked for them. Their
+    /// wording may change between versions.
+    ///
+    /// # Errors
+    /// When the control stops the work.
+    pub fn steps(&mut self) -> Result<Vec<String>> {
+        Ok(steps::take(self.engine)?)
+    }
+
     fn advance(&mut self) -> Result<Option<Answer>> {
         let Some(Query { run, shown }) = &mut self.query else { return Ok(None) };
         match (run, shown) {
             (Some(run), Shown::Variables(variables)) => self
                 .engine
                 .advance(run)?
-                .then(|| Answer::of_variables(variables, &self.engine.control))
+                .then(|| Answer::of_variables(variables, self.engine.format, &self.engine.control))
                 .transpose(),
             (_, Shown::Value(value)) => {
                 self.is_finished = true;
-                value.as_ref().map(|value| Answer::of_value(value, &self.engine.control)).transpose()
+                value
+                    .as_ref()
+                    .map(|value| Answer::of_value(value, self.engine.format, &self.engine.control))
+                    .transpose()
             }
             _ => Ok(None),
         }
@@ -92,14 +106,19 @@ impl Drop for Answers<'_> {
 pub struct Answer {
     /// An expression's value has no name.
     shown: Vec<(Option<Symbol>, Value)>,
+    format: Format,
 }
 
 impl Answer {
-    fn of_value(value: &Term, control: &Control) -> Result<Answer> {
-        Ok(Answer { shown: vec![(None, Value::new(value, LOOSEST, &mut FxHashMap::default(), control)?)] })
+    fn of_value(value: &Term, format: Format, control: &Control) -> Result<Answer> {
+        let mut shown = Value::new(value, LOOSEST, format, &mut FxHashMap::default(), control)?;
+        if let (Term::Perm(perm), Format::TwoLine) = (value, format) {
+            shown.text = format.write(perm, true)?;
+        }
+        Ok(Answer { shown: vec![(None, shown)], format })
     }
 
-    fn of_variables(variables: &[(Symbol, Term)], control: &Control) -> Result<Answer> {
+    fn of_variables(variables: &[(Symbol, Term)], format: Format, control: &Control) -> Result<Answer> {
         const RIGHT_OF_EQUALS: u32 = 699;
         let mut names = FxHashMap::default();
         let mut bound = Vec::new();
@@ -110,10 +129,14 @@ impl Answer {
                 _ => {}
             }
         }
-        let shown = bound
-            .into_iter()
-            .map(|(name, value)| Ok((Some(name), Value::new(&value, RIGHT_OF_EQUALS, &mut names, control)?)));
-        Ok(Answer { shown: shown.collect::<Result<_>>()? })
+        let shown = bound.into_iter().map(|(name, value)| {
+            Ok((Some(name), Value::new(&value, RIGHT_OF_EQUALS, format, &mut names, control)?))
+        });
+        Ok(Answer { shown: shown.collect::<Result<_>>()?, format })
+    }
+
+    pub(super) fn terms(&self) -> Vec<Term> {
+        self.shown.iter().map(|(_, value)| value.term.clone()).collect()
     }
 
     /// The value of a variable that the answer shows.
@@ -136,11 +159,14 @@ impl Answer {
     pub fn to_json(&self) -> Result<String> {
         let control = Control::new();
         let binding = |(name, value): &(Option<Symbol>, Value)| {
-            Ok((name.map_or("", Symbol::as_str).to_owned(), json::of_term(&value.term, &control)?))
+            Ok((
+                name.map_or("", Symbol::as_str).to_owned(),
+                json::of_term(&value.term, self.format, &control)?,
+            ))
         };
         let json = match self.value() {
             Some(value) => {
-                serde_json::json!({ "answer": true, "value": json::of_term(&value.term, &control)? })
+                serde_json::json!({ "answer": true, "value": json::of_term(&value.term, self.format, &control)? })
             }
             None => {
                 serde_json::json!({ "answer": true, "bindings": self.shown.iter().map(binding).collect::<Result<serde_json::Map<_, _>>>()? })
@@ -153,9 +179,12 @@ impl Answer {
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.shown.is_empty() {
-            return f.write_str("true");
+            return f.write_str(if self.format == Format::Latex { "\\text{true}" } else { "true" });
         }
         let parts = self.shown.iter().format_with(", ", |(name, value), out| match name {
+            Some(name) if self.format == Format::Latex => {
+                out(&format_args!("{} = {value}", formula(name.as_str())))
+            }
             Some(name) => out(&format_args!("{name} = {value}")),
             None => out(value),
         });
@@ -163,7 +192,7 @@ impl fmt::Display for Answer {
     }
 }
 
-/// A term in an answer. What it prints reads back as the same value.
+/// A term in an answer. In the usual format, what it prints reads back as the same value.
 ///
 /// ```
 /// let answer = permlog::Session::new().query("N is order((1 2)(3 4 5))")?.next().unwrap()?;
@@ -180,11 +209,13 @@ impl Value {
     fn new(
         term: &Term,
         priority: u32,
+        format: Format,
         names: &mut FxHashMap<u64, String>,
         control: &Control,
     ) -> Result<Value> {
+        let text = print::named(term, Style::Formatted(format), priority, names, control)?;
         Ok(Value {
-            text: print::named(term, Style::Answer, priority, names, control)?,
+            text: if format == Format::Latex { formula(&text) } else { text },
             term: walk::copy(term, control)?,
         })
     }
@@ -216,7 +247,12 @@ impl Value {
     /// The items, if it is a list.
     pub fn as_list(&self) -> Option<Vec<Value>> {
         let (names, control) = (&mut FxHashMap::default(), Control::new());
-        self.term.items().ok()?.iter().map(|item| Value::new(item, LOOSEST, names, &control).ok()).collect()
+        self.term
+            .items()
+            .ok()?
+            .iter()
+            .map(|item| Value::new(item, LOOSEST, Format::Cycles, names, &control).ok())
+            .collect()
     }
 }
 

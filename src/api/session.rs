@@ -11,6 +11,7 @@ use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::library::REGISTRY;
 use crate::logic::{Engine, Host, LineReader, Statement, Term};
+use crate::notation::Format;
 use crate::perm::ProductOrder;
 use crate::puzzle::Puzzle;
 use crate::render::reference;
@@ -31,7 +32,7 @@ use crate::text::did_you_mean;
 /// # Ok::<(), permlog::Error>(())
 /// ```
 pub struct Session {
-    engine: Engine,
+    pub(super) engine: Engine,
     reader: LineReader,
 }
 
@@ -74,12 +75,22 @@ impl Session {
         self.engine.metric = Some(metric);
     }
 
+    /// Picks how later answers and worked steps are written.
+    pub fn set_format(&mut self, format: Format) {
+        self.engine.format = format;
+    }
+
+    /// Has later statements keep their worked steps for [`Answers::steps`].
+    pub fn set_explaining(&mut self, is_explaining: bool) {
+        self.engine.events = is_explaining.then(Default::default);
+    }
+
     /// Loads a script, without running its `?-` queries. Paths in it are relative to `name`.
     ///
     /// # Errors
     /// At the first statement that is in error; those before it stay loaded.
     pub fn load(&mut self, name: &str, text: &str) -> Result<()> {
-        self.engine.load(Path::new(name), text)
+        self.engine.quietly(|engine| engine.load(Path::new(name), text))
     }
 
     /// Carries out statements as the prompt would, and gives the answers of the last.

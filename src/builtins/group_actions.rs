@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::group_inputs::{Coloured, Thing, indices, point_or_points};
 use super::lists::CELL_BYTES;
 use super::prelude::*;
+use super::{how, why};
 use crate::group::{Action, Group};
 use crate::symbol::names;
 
@@ -18,7 +19,7 @@ pub(super) static ALL: &[Builtin] = &[
             let points = indices(&group, &point_or_points(engine, &args[1])?);
             Ok(group.with(group.dense().stabilizer(&points, &engine.control)?).into())
         }),
-    ),
+    ).explained(how::stabilizer),
     Builtin::new(
         "set_stabilizer(+Group, +Points, -Subgroup)",
         "The elements that keep a set of points as a whole.",
@@ -48,7 +49,7 @@ pub(super) static ALL: &[Builtin] = &[
         "An element that takes a point, or each point of a list, to the other. It fails if there is none.",
         ["transporter(D4, [1, 2], [2, 1])", "(1 2)(3 4)"],
         Function(|engine, args| transporter(engine, Thing::Tuple, args)),
-    ),
+    ).explained(why::transport),
     Builtin::new(
         "set_transporter(+Group, +From, +To, -Perm)",
         "An element that takes one set to the other.",
@@ -66,7 +67,7 @@ pub(super) static ALL: &[Builtin] = &[
         "The points that it moves are one orbit.",
         ["is_transitive(<(1 2), (3 4)>)", "false"],
         Test(|engine, args| Ok(engine.group(&args[0])?.dense().is_transitive())),
-    ),
+    ).explained(why::transitivity),
     Builtin::new(
         "transitivity(+Group, -K)",
         "The greatest K for which it takes any K of its moved points to any others.",
@@ -78,7 +79,7 @@ pub(super) static ALL: &[Builtin] = &[
         "It is transitive, and has no blocks.",
         ["is_primitive(D5)", "true"],
         Test(|engine, args| Ok(engine.group(&args[0])?.dense().is_primitive(&engine.control)?)),
-    ),
+    ).explained(why::primitivity),
     Builtin::new(
         "blocks(+Group, -Systems)",
         "Every block system of a transitive group but the single points and the whole, smallest blocks first.",
@@ -130,7 +131,7 @@ pub(super) static ALL: &[Builtin] = &[
                 .into()),
             }
         }),
-    ),
+    ).explained(how::colourings),
     Builtin::new(
         "cycle_index(+Group, -Polynomial)",
         "The cycle index on the moved points; `xN` stands for a cycle of length N.",

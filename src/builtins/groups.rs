@@ -1,9 +1,9 @@
 //! Making groups, and asking for their elements.
 
 use super::prelude::*;
+use super::why;
+use crate::group::Group;
 use crate::group::named::Family;
-use crate::group::{Elements, Group};
-use crate::logic::builtin::{each_of, once_if};
 
 pub(super) static ALL: &[Builtin] = &[
     Builtin::new(
@@ -55,7 +55,7 @@ pub(super) static ALL: &[Builtin] = &[
             engine.tell(&notes);
             Ok(Group::new(&generators, &engine.control)?.into())
         }),
-    ),
+    ).varying(),
     Builtin::new(
         "generators(+Group, -Perms)",
         "The generators that a group was made with, less the identity.",
@@ -64,19 +64,17 @@ pub(super) static ALL: &[Builtin] = &[
     ),
     Builtin::new(
         "in(?Perm, +Group)",
-        "The permutation is in the group; or, each element in the order of one-line forms.",
+        "The permutation is in the group. An unbound variable becomes an unknown, whose conditions are solved together.",
         ["X in A3", "X = ()\nX = (1 2 3)\nX = (1 3 2)"],
-        Search(|engine, args| {
+        Test(|engine, args| {
             let group = engine.group(&args[1])?;
-            if !args[0].is_unbound() {
-                let perm = engine.perm(&args[0])?;
-                return once_if(group.contains(&perm, &engine.control)?);
+            if args[0].is_unbound() {
+                engine.add_domain(&args[0], group);
+                return Ok(true);
             }
-            let (order, elements) =
-                (group.order(&engine.control)?, Elements::new(group.dense(), &engine.control)?);
-            each_of(order, &args[0], elements.map(move |element| group.domain().perm(&element).into()))
+            Ok(group.contains(&*engine.perm(&args[0])?, &engine.control)?)
         }),
-    ),
+    ).explained(why::membership),
     Builtin::new(
         "random_element(+Group, -Perm)",
         "Any element, each with the same probability.",
@@ -88,7 +86,7 @@ pub(super) static ALL: &[Builtin] = &[
                 .perm(&group.dense().random_element(&mut engine.random, &engine.control)?)
                 .into())
         }),
-    ),
+    ).varying(),
 ];
 
 fn member_of(engine: &mut Engine, family: Family, size_or_points: &Term) -> Res<Term> {

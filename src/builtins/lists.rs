@@ -88,7 +88,8 @@ pub(super) static ALL: &[Builtin] = &[
             range if range.is_empty() => Err(Fault::NoValue),
             range => Ok(Term::Int(engine.random.random_range(range))),
         }),
-    ),
+    )
+    .varying(),
     Builtin::new(
         "random_permutation(+List, -Shuffled)",
         "The items in a random order.",
@@ -98,7 +99,8 @@ pub(super) static ALL: &[Builtin] = &[
             items.shuffle(&mut engine.random);
             Ok(items.into())
         }),
-    ),
+    )
+    .varying(),
 ];
 
 fn length(engine: &mut Engine, args: &[Term]) -> Res<Box<dyn Retry>> {

@@ -1,5 +1,6 @@
 //! The built-ins that are written in Rust, one file a topic. Each is one record beside its body.
 
+pub(crate) mod answer_key;
 mod atoms;
 mod boards;
 mod control;
@@ -8,6 +9,7 @@ mod format;
 mod group_actions;
 mod group_inputs;
 mod groups;
+mod how;
 mod lists;
 mod output;
 mod perms;
@@ -18,15 +20,20 @@ mod puzzles;
 mod structure;
 mod subgroups;
 mod terms;
+mod why;
 
 use crate::logic::registry::Topic;
 
 const fn prolog(title: &'static str, builtins: &'static [crate::logic::builtin::Builtin]) -> Topic {
-    Topic { title, builtins, evaluates_inputs: false }
+    Topic { title, builtins, evaluates_inputs: false, has_effects: false }
 }
 
 const fn algebra(title: &'static str, builtins: &'static [crate::logic::builtin::Builtin]) -> Topic {
-    Topic { title, builtins, evaluates_inputs: true }
+    Topic { title, builtins, evaluates_inputs: true, has_effects: false }
+}
+
+const fn effects(title: &'static str, builtins: &'static [crate::logic::builtin::Builtin]) -> Topic {
+    Topic { has_effects: true, ..prolog(title, builtins) }
 }
 
 pub(crate) static TOPICS: &[Topic] = &[
@@ -40,12 +47,13 @@ pub(crate) static TOPICS: &[Topic] = &[
     algebra("Puzzles", pieces::ALL),
     algebra("Puzzles", puzzle_file::ALL),
     algebra("Lights Out", boards::ALL),
-    prolog("Control", control::ALL),
+    effects("Control", control::ALL),
+    effects("Control", answer_key::ALL),
     prolog("Terms", terms::ALL),
     prolog("Lists", lists::ALL),
     prolog("Atoms and strings", atoms::ALL),
-    prolog("The database", database::ALL),
-    prolog("Output", output::ALL),
+    effects("The database", database::ALL),
+    effects("Output", output::ALL),
 ];
 
 /// What every file of built-ins needs.

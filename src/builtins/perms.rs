@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::how;
 use super::lists::CELL_BYTES;
 use super::prelude::*;
 use crate::logic::builtin::{Retry, each};
@@ -16,20 +17,20 @@ pub(super) static ALL: &[Builtin] = &[
             Ok(perm) => Ok(perm.order().into()),
             Err(group) => Ok(group.order(&engine.control)?.into()),
         }),
-    ),
+    ).explained(how::order),
     Builtin::new(
         "inverse(+Perm, -InversePerm)",
         "The permutation that undoes it.",
         ["inverse((1 2 3))", "(1 3 2)"],
         Function(|engine, args| Ok(engine.perm(&args[0])?.inverse().into())),
-    ),
+    ).explained(how::inverse),
     Builtin::new(
         "compose(+Perm, +OtherPerm, -Perm)",
         "The product, as `*` gives it.",
         ["foldl(compose, [(1 2), (1 3)], (), P)", "P = (1 3 2)"],
         Function(|engine, args| {
             let factors = [engine.perm(&args[0])?, engine.perm(&args[1])?];
-            Ok(engine.product_order().product(&factors).into())
+            Ok(engine.multiply(&factors, engine.product_order()).into())
         }),
     ),
     Builtin::new(
@@ -38,17 +39,18 @@ pub(super) static ALL: &[Builtin] = &[
         ["power((1 2 3), -1)", "(1 3 2)"],
         Function(|engine, args| {
             let exponent = engine.evaluate(&args[1])?;
-            Ok(engine
-                .perm(&args[0])?
-                .pow(exponent.integer().ok_or_else(|| Fault::expected("integer", &exponent))?)
-                .into())
+            let base = engine.perm(&args[0])?;
+            Ok(engine.raise(&base, exponent.integer().ok_or_else(|| Fault::expected("integer", &exponent))?).into())
         }),
     ),
     Builtin::new(
         "conjugate(+Perm, +ByPerm, -Perm)",
         "`Perm^ByPerm`: the first with its points relabelled by the second.",
         ["conjugate((1 2 3), (3 4))", "(1 2 4)"],
-        Function(|engine, args| Ok(engine.perm(&args[0])?.conjugate(&*engine.perm(&args[1])?).into())),
+        Function(|engine, args| {
+            let (perm, by) = (engine.perm(&args[0])?, engine.perm(&args[1])?);
+            Ok(engine.relabel(&perm, &by).into())
+        }),
     ),
     Builtin::new(
         "commutator(+Perm, +OtherPerm, -Perm)",
@@ -56,7 +58,9 @@ pub(super) static ALL: &[Builtin] = &[
         ["commutator((1 2 3), (3 4 5))", "(1 3 4)"],
         Function(|engine, args| {
             let (a, b) = (engine.perm(&args[0])?, engine.perm(&args[1])?);
-            Ok(engine.product_order().product(&[&a.inverse(), &b.inverse(), &a, &b]).into())
+            let mut factors = [a.inverse(), b.inverse(), (*a).clone(), (*b).clone()];
+            factors.rotate_left(if engine.conjugates_backwards { 2 } else { 0 });
+            Ok(engine.multiply(&factors, engine.product_order()).into())
         }),
     ),
     Builtin::new(
@@ -64,7 +68,7 @@ pub(super) static ALL: &[Builtin] = &[
         "1 for an even permutation and -1 for an odd one.",
         ["sign((1 2 3 4))", "-1"],
         Function(|engine, args| Ok(Term::Int(if engine.perm(&args[0])?.is_even() { 1 } else { -1 }))),
-    ),
+    ).explained(how::parity),
     Builtin::new(
         "parity(+Perm, -Parity)",
         "`even` or `odd`.",
@@ -72,7 +76,7 @@ pub(super) static ALL: &[Builtin] = &[
         Function(|engine, args| {
             Ok(Term::atom(if engine.perm(&args[0])?.is_even() { "even" } else { "odd" }))
         }),
-    ),
+    ).explained(how::parity),
     Builtin::new(
         "cycles(+Perm, -Cycles)",
         "Its disjoint cycles as lists, each from its least point, sorted by that point.",
@@ -90,7 +94,7 @@ pub(super) static ALL: &[Builtin] = &[
         "The lengths of its cycles, longest first, without fixed points.",
         ["cycle_type((1 2)(3 4 5))", "[3, 2]"],
         Function(|engine, args| Ok(engine.perm(&args[0])?.cycle_type().into())),
-    ),
+    ).explained(how::cycle_type),
     Builtin::new(
         "transpositions(+Perm, -Swaps)",
         "The fewest transpositions whose product it is. Like every list, they apply left first.",
@@ -102,7 +106,7 @@ pub(super) static ALL: &[Builtin] = &[
                 .flat_map(|cycle| cycle[1..].iter().map(|&point| Perm::cycle(&[cycle[0], point])));
             Ok(swaps.collect::<Result<Vec<_>, _>>()?.into())
         }),
-    ),
+    ).explained(how::transpositions),
     Builtin::new(
         "support(+PermOrGroup, -Points)",
         "The points that it moves.",
@@ -119,19 +123,28 @@ pub(super) static ALL: &[Builtin] = &[
         "Where it sends a point, or each point of a list. With neither given, each point that it moves.",
         ["image((1 2 3), 3)", "1"],
         Search(image),
+    ).test_when_ground(),
+    Builtin::new(
+        "set_image(+Perm, +Points, -Set)",
+        "The set that it takes a set of points to, sorted.",
+        ["set_image((1 4)(2 3), [1, 2])", "[3, 4]"],
+        Function(|engine, args| {
+            let perm = engine.perm(&args[0])?;
+            Ok(Term::list(engine.points(&args[1])?.into_iter().map(|point| perm.image(point)).sorted().dedup()))
+        }),
     ),
     Builtin::new(
         "applyCycle(+CyclePerm, ?Point, ?Image)",
         "The course's name for `image`.",
         ["applyCycle([1, 4, 2], 2, B)", "B = 1"],
         Search(image),
-    ),
+    ).test_when_ground(),
     Builtin::new(
         "applyPerm(+Perm, ?Point, ?Image)",
         "The same.",
         ["applyPerm([[0, 3, 5], [0, 6, 3]], A, 6)", "A = 5"],
         Search(image),
-    ),
+    ).test_when_ground(),
     Builtin::new(
         "orbit(+PermOrGroup, +Point, -Orbit)",
         "The points that a point visits under a permutation, in order; under a group, sorted. A group also takes a list, as a tuple.",
@@ -143,12 +156,7 @@ pub(super) static ALL: &[Builtin] = &[
             let start = engine.point(&args[1])?;
             match perm_or_group(engine, &args[0])? {
                 Ok(perm) => Ok(perm.orbit(start).into()),
-                Err(group) => Ok(group
-                    .orbits()
-                    .into_iter()
-                    .find(|orbit| orbit.contains(&start))
-                    .unwrap_or(vec![start])
-                    .into()),
+                Err(group) => Ok(group.orbit(start).into()),
             }
         }),
     ),
@@ -169,14 +177,9 @@ pub(super) static ALL: &[Builtin] = &[
         ["one_line((1 4)(2 3))", "[4, 3, 2, 1]"],
         Function(|engine, args| {
             let perm = engine.perm(&args[0])?;
-            let numbers = perm.support().iter().map_while(|point| point.number());
-            let (first, last) =
-                numbers.minmax().into_option().map_or((1, 0), |(least, most)| (least.min(1), most));
-            engine
-                .control
-                .reserve((last as usize).saturating_mul(CELL_BYTES), &format!("a list of {last} images"))?;
-            let names = perm.support().iter().copied().filter(|point| point.name().is_some());
-            Ok(Term::list((first..=last).map(Point::from).chain(names).map(|point| perm.image(point))))
+            let (last, row) = crate::notation::top_row(&perm);
+            engine.control.reserve((last as usize).saturating_mul(CELL_BYTES), &format!("a list of {last} images"))?;
+            Ok(Term::list(row.map(|point| perm.image(point))))
         }),
     ),
     Builtin::new(

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::lists::CELL_BYTES;
 use super::prelude::*;
 use crate::logic::builtin::{Retry, once_if};
+use crate::logic::events::Event;
 use crate::logic::walk;
 use crate::perm::Domain;
 use crate::search::Picks;
@@ -99,6 +100,16 @@ impl Find {
         Ok(true)
     }
 
+    /// Whether every word of this length that has the given letters matches the pattern.
+    fn fits_length(&self, engine: &mut Engine, length: usize) -> Res<bool> {
+        let parts = self.pattern.items()?;
+        let (given, end) = walk::list_parts(&parts[0])?;
+        let has_room = if end.is_nil() { given.len() == length } else { given.len() <= length };
+        Ok(has_room
+            && parts.get(2).is_none_or(Term::is_unbound)
+            && engine.bindings.can_unify(&parts[1], &length.into(), &engine.control)?)
+    }
+
     /// The product in the form that the letters were given in.
     fn product(&self) -> Term {
         let product = self.domain.perm(&self.picks.product());
@@ -107,6 +118,31 @@ impl Find {
 }
 
 impl Retry for Find {
+    fn count(&mut self, engine: &mut Engine) -> Res<Option<num_bigint::BigUint>> {
+        // Variables that stand twice, or are kept apart from something, would rule words out.
+        let mut uses = 0;
+        walk::each_subterm(&self.pattern, &engine.control, |part| {
+            uses += usize::from(matches!(part, Term::Var(_)));
+            true
+        })?;
+        let is_free = uses == walk::variables(&self.pattern, &engine.control)?.len()
+            && !engine.bindings.keeps_any_apart();
+        let asks_one_length =
+            self.lengths.start() == self.lengths.end() && self.fits_length(engine, *self.lengths.start())?;
+        if !is_free
+            || !asks_one_length
+            || !walk::variables(&Term::list(self.items.clone()), &engine.control)?.is_empty()
+        {
+            return Ok(None);
+        }
+        if !self.start_next_length(engine)? {
+            return Ok(Some(0u8.into()));
+        }
+        let (count, products) = self.picks.count(&engine.control)?;
+        engine.record(|| Event::CountedWords { length: self.picks.word().len(), products });
+        Ok(Some(count))
+    }
+
     fn retry(&mut self, engine: &mut Engine) -> Res<bool> {
         loop {
             while !self.picks.advance(&engine.control)? {

@@ -29,7 +29,7 @@ pub(super) static ALL: &[Builtin] = &[
             let solution = puzzle.word_for(&perm, &options(engine), &engine.control)?;
             Ok(spelt(engine, &solution.ok_or(Fault::NoValue)?))
         }),
-    ),
+    ).explained(super::why::word),
     Builtin::new(
         "solve(+Puzzle, +StateOrScramble, -Word)",
         "A sequence that solves a state, or undoes a scramble: a shortest one, unless a note says otherwise. It fails, with a note, if there is none.",
@@ -41,7 +41,7 @@ pub(super) static ALL: &[Builtin] = &[
                 Err(Fault::NoValue)
             }
         }),
-    ),
+    ).explained(super::how::solve),
     Builtin::new(
         "apply(+Puzzle, +StateOrScramble, +Word, -State)",
         "The state after a move sequence, in the notation that the state was given in.",
@@ -76,7 +76,7 @@ pub(super) static ALL: &[Builtin] = &[
                 &engine.control,
             )?)))
         }),
-    ),
+    ).varying(),
     Builtin::new(
         "random_moves(+Puzzle, +N, -Word)",
         "N random moves, with no generator twice running.",
@@ -90,7 +90,7 @@ pub(super) static ALL: &[Builtin] = &[
                 &engine.control,
             )?)))
         }),
-    ),
+    ).varying(),
     Builtin::new(
         "distances(+Puzzle, -Counts)",
         "How many states lie 0, 1, 2, ... moves from solved.",

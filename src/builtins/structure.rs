@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::group_actions::{joined, power};
 use super::group_inputs::{beside_group, listed_bytes, perm_list, sole_generator};
 use super::prelude::*;
+use super::why;
 use crate::group::{Elements, Group};
 use crate::number::factors;
 use crate::perm::Dense;
@@ -103,31 +104,31 @@ pub(super) static ALL: &[Builtin] = &[
         "All its elements commute.",
         ["is_abelian(S3)", "false"],
         Test(|e, args| Ok(e.group(&args[0])?.dense().is_abelian())),
-    ),
+    ).explained(why::abelian),
     Builtin::new(
         "is_cyclic(+Group)",
         "One element generates it.",
         ["is_cyclic(<(1 2), (3 4 5)>)", "true"],
         Test(|engine, args| Ok(engine.group(&args[0])?.dense().is_cyclic(&engine.control)?)),
-    ),
+    ).explained(why::cyclic),
     Builtin::new(
         "is_simple(+Group)",
         "It has exactly two normal subgroups.",
         ["is_simple(mathieu(11))", "true"],
         Test(|engine, args| Ok(engine.group(&args[0])?.dense().is_simple(&engine.control)?)),
-    ),
+    ).explained(why::simple),
     Builtin::new(
         "is_solvable(+Group)",
         "Its derived series ends in the trivial group.",
         ["is_solvable(S5)", "false"],
         Test(|engine, args| Ok(engine.group(&args[0])?.dense().is_solvable(&engine.control)?)),
-    ),
+    ).explained(why::solvable),
     Builtin::new(
         "is_nilpotent(+Group)",
         "Its lower central series ends in the trivial group.",
         ["is_nilpotent(D4)", "true"],
         Test(|engine, args| Ok(engine.group(&args[0])?.dense().is_nilpotent(&engine.control)?)),
-    ),
+    ).explained(why::nilpotent),
     Builtin::new(
         "is_isomorphic(+Group, +OtherGroup)",
         "They have the same structure. Above order 20,160 it answers only where names or composition factors decide.",
@@ -137,7 +138,7 @@ pub(super) static ALL: &[Builtin] = &[
             Ok(first.equals(&second, &engine.control)?
                 || first.dense().is_isomorphic(second.dense(), &engine.control)?)
         }),
-    ),
+    ).explained(why::isomorphic),
     Builtin::new(
         "composition_factors(+Group, -Orders)",
         "The orders of its composition factors, sorted.",

@@ -6,19 +6,31 @@ use super::group_inputs::{
     beside_group, listed_bytes, perm_list, sole_generator, subgroup_by, two_groups, with_subgroup,
 };
 use super::prelude::*;
+use super::{how, why};
 use crate::group::{DenseGroup, Group};
 use crate::number::is_prime;
 use crate::perm::{Perm, ProductOrder};
 
 pub(super) static ALL: &[Builtin] = &[
     Builtin::new(
-        "is_subgroup(+Subgroup, +Group)",
-        "Every element of the first is in the second. `=` tests whether two groups are the same.",
+        "is_group(+Perms)",
+        "The list holds the product of any two of its permutations, and is not empty.",
+        ["is_group([(), (1 2), (2 3)])", "false"],
+        Test(|engine, args| Ok(group_of_set(engine, &args[0])?.is_some())),
+    ).explained(why::closure),
+    Builtin::new(
+        "is_subgroup(+SubgroupOrPerms, +Group)",
+        "The first is a group, or a list that is one, and lies in the second. `=` tests whether two groups are the same.",
         ["is_subgroup(D4, S4)", "true"],
         Test(|engine, args| {
-            Ok(engine.group(&args[0])?.is_subgroup_of(&engine.group(&args[1])?, &engine.control)?)
+            let subgroup = match engine.list_or_value(&args[0])? {
+                set if set.is_list_cell() => group_of_set(engine, &set)?,
+                group => Some(engine.group(&group)?),
+            };
+            let group = engine.group(&args[1])?;
+            Ok(subgroup.map_or(Ok(false), |subgroup| subgroup.is_subgroup_of(&group, &engine.control))?)
         }),
-    ),
+    ).explained(why::subgroup),
     Builtin::new(
         "is_normal(+Subgroup, +Group)",
         "The first is a normal subgroup of the second.",
@@ -28,7 +40,7 @@ pub(super) static ALL: &[Builtin] = &[
             Ok(subgroup.is_subgroup_of(&group, &engine.control)?
                 && group.dense().normalises(subgroup.dense(), &engine.control)?)
         }),
-    ),
+    ).explained(why::normal),
     Builtin::new(
         "index(+Group, +Subgroup, -Index)",
         "The number of cosets.",
@@ -37,7 +49,7 @@ pub(super) static ALL: &[Builtin] = &[
             let (group, subgroup) = with_subgroup(engine, args)?;
             Ok((group.order(&engine.control)? / subgroup.order(&engine.control)?).into())
         }),
-    ),
+    ).explained(how::index),
     Builtin::new(
         "right_cosets(+Group, +Subgroup, -Cosets)",
         "The sets `H*g`, with `*` in the active order.",
@@ -177,14 +189,27 @@ pub(super) static ALL: &[Builtin] = &[
         "Some element relabels the one as the other.",
         ["is_conjugate(A4, (1 2 3), (1 3 2))", "false"],
         Test(|engine, args| Ok(conjugator(engine, args)?.is_some())),
-    ),
+    ).explained(why::conjugacy),
     Builtin::new(
         "conjugator(+Group, +PermOrGroup, +OtherPermOrGroup, -Perm)",
         "Such an element. It fails if there is none.",
         ["conjugator(S4, (1 2 3), (1 3 2))", "(2 3)"],
         Function(|engine, args| Ok(conjugator(engine, args)?.ok_or(Fault::NoValue)?.into())),
-    ),
+    ).explained(why::conjugacy),
 ];
+
+/// The group whose elements are just those of a list, if there is one.
+pub(super) fn group_of_set(engine: &mut Engine, list: &Term) -> Res<Option<Group>> {
+    let set = engine.perms(list)?.into_iter().unique().collect_vec();
+    let (mut generators, mut group) = (Vec::new(), Group::new(&[], &engine.control)?);
+    for element in &set {
+        if !group.contains(element, &engine.control)? {
+            generators.push(element.clone());
+            group = Group::new(&generators, &engine.control)?;
+        }
+    }
+    Ok((group.order(&engine.control)? == set.len().into()).then_some(group))
+}
 
 fn groups_by(
     engine: &mut Engine,
@@ -205,7 +230,7 @@ fn relative(
     Ok(group.with(find(group.dense(), other.dense(), &engine.control)?).into())
 }
 
-fn conjugator(engine: &mut Engine, args: &[Term]) -> Res<Option<Perm>> {
+pub(super) fn conjugator(engine: &mut Engine, args: &[Term]) -> Res<Option<Perm>> {
     let mut group = engine.group(&args[0])?;
     let (from, are_groups) = beside_group(engine, &mut group, &args[1])?;
     let (to, is_group) = beside_group(engine, &mut group, &args[2])?;

@@ -31,8 +31,8 @@ impl DenseGroup {
         Ok(if full + 1 == points.len() { points.len() } else { full })
     }
 
-    /// The finest block system of a transitive group in which `together` share a block.
-    fn finest_blocks(&self, together: &[usize]) -> BlockSystem {
+    /// The finest block system on their orbit in which `together` share a block.
+    pub(super) fn finest_blocks(&self, together: &[usize]) -> BlockSystem {
         let mut blocks = Partition::discrete(self.degree());
         let mut pending: Vec<(usize, usize)> =
             together[1..].iter().map(|&point| (together[0], point)).collect();

@@ -61,6 +61,26 @@ impl DenseGroup {
         }
     }
 
+    /// Some normal subgroup other than the trivial one and the whole.
+    pub fn proper_normal_subgroup(&self, control: &Control) -> Result<Option<DenseGroup>> {
+        let order = self.order(control)?;
+        let closure_of = |element: &Dense| {
+            let Some(&(prime, _)) = factors(&element.order()).first() else { return Ok(None) };
+            let closure = self.normal_closure(vec![element.pow(&(element.order() / prime))], control)?;
+            Ok((closure.order(control)? < order).then_some(closure))
+        };
+        let commutators = self.derived(control)?.generators().to_vec();
+        match commutators.iter().chain(self.generators()).find_map(|element| closure_of(element).transpose())
+        {
+            Some(found) => found.map(Some),
+            None => self
+                .classes(control)?
+                .iter()
+                .find_map(|class| closure_of(&class.representative).transpose())
+                .transpose(),
+        }
+    }
+
     fn split(&self, control: &Control) -> Result<Split> {
         let action = match &moved_orbits(self.degree(), self.generators())[..] {
             [first, _, ..] => Action::on_points(self, first),

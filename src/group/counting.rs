@@ -42,21 +42,31 @@ impl DenseGroup {
     pub fn colourings_with(&self, uses: &[usize], control: &Control) -> Result<BigUint> {
         let mut fixed = BigUint::ZERO;
         for (lengths, count) in self.cycle_types(control)? {
-            // The ways to reach each list of uses still to make, one cycle at a time.
-            let mut ways = BTreeMap::from([(uses.iter().copied().sorted().collect_vec(), count)]);
-            for length in lengths {
-                control.check()?;
-                for (left, count) in std::mem::take(&mut ways) {
-                    for colour in left.iter().positions(|&uses| uses >= length) {
-                        let mut left = left.clone();
-                        left[colour] -= length;
-                        left.sort_unstable();
-                        *ways.entry(left).or_default() += &count;
-                    }
-                }
-            }
-            fixed += ways.into_values().sum::<BigUint>();
+            fixed += count * fixed_colourings(&lengths, uses, control)?;
         }
         Ok(fixed / self.order(control)?)
     }
+
+    /// Whether it is a whole symmetric or alternating group, and known to be.
+    pub fn is_giant(&self, control: &Control) -> Result<bool> {
+        Ok(self.giant(control)?.is_some())
+    }
+}
+
+/// How many colourings with these uses have one colour on each cycle of these lengths.
+pub(crate) fn fixed_colourings(lengths: &[usize], uses: &[usize], control: &Control) -> Result<BigUint> {
+    // The ways to reach each list of uses still to make, one cycle at a time.
+    let mut ways = BTreeMap::from([(uses.iter().copied().sorted().collect_vec(), BigUint::from(1u8))]);
+    for &length in lengths {
+        control.check()?;
+        for (left, count) in std::mem::take(&mut ways) {
+            for colour in left.iter().positions(|&uses| uses >= length) {
+                let mut left = left.clone();
+                left[colour] -= length;
+                left.sort_unstable();
+                *ways.entry(left).or_default() += &count;
+            }
+        }
+    }
+    Ok(ways.into_values().sum())
 }

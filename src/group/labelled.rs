@@ -94,6 +94,32 @@ impl Group {
             .collect()
     }
 
+    /// Sorted.
+    pub(crate) fn orbit(&self, point: Point) -> Vec<Point> {
+        self.orbits().into_iter().find(|orbit| orbit.contains(&point)).unwrap_or(vec![point])
+    }
+
+    /// Each base point, with its orbit under the elements that fix those before it.
+    pub(crate) fn stabilizer_orbits(&self, control: &Control) -> Result<Vec<(Point, Vec<Point>)>> {
+        const LONGEST_SHOWN: usize = 200;
+        if let Some(giant) = self.dense.giant(control)? {
+            let (points, levels) =
+                (self.points(&giant.points), giant.points.len() - 1 - usize::from(giant.is_alternating));
+            control.reserve(levels.min(LONGEST_SHOWN) * size_of_val(&points[..]), "the orbits")?;
+            return Ok((0..levels.min(LONGEST_SHOWN))
+                .map(|level| (points[level], points[level..].to_vec()))
+                .collect());
+        }
+        let orbit = |level: &super::level::Level| self.points(level.orbit()).into_iter().sorted().collect();
+        Ok(self
+            .dense
+            .chain(control)?
+            .levels()
+            .iter()
+            .map(|level| (self.domain.point(level.base()), orbit(level)))
+            .collect())
+    }
+
     pub(crate) fn points(&self, indices: &[usize]) -> Vec<Point> {
         indices.iter().map(|&index| self.domain.point(index)).collect()
     }
@@ -118,6 +144,11 @@ impl Group {
         let generators: Option<Vec<Dense>> =
             self.generators().iter().map(|perm| other.domain.dense(perm)).collect();
         generators.map_or(Ok(false), |generators| other.dense.contains_all(&generators, control))
+    }
+
+    /// A quick test that may say no of equal groups.
+    pub(crate) fn has_same_generators(&self, other: &Group) -> bool {
+        self.domain.points() == other.domain.points() && self.dense.generators() == other.dense.generators()
     }
 
     pub(crate) fn equals(&self, other: &Group, control: &Control) -> Result<bool> {

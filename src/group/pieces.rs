@@ -32,6 +32,18 @@ impl PieceOrbit {
         self.pieces.iter().map(placed).map(|(piece, twist)| Placement { piece, twist }).collect()
     }
 
+    /// Whether `perm` takes each piece to a piece, and where pieces twist, only rotates it.
+    pub fn is_kept_by(&self, perm: &Dense) -> bool {
+        let is_kept = |(points, placed): (&Vec<usize>, Placement)| {
+            let target = &self.pieces[placed.piece];
+            points.iter().enumerate().all(|(side, &point)| match self.twists {
+                true => perm.image(point) == target[(side + placed.twist) % target.len()],
+                false => target.contains(&perm.image(point)),
+            })
+        };
+        self.pieces.iter().zip(self.placements(perm)).all(is_kept)
+    }
+
     /// Whether `perm` moves the pieces, twists aside, by an even permutation.
     pub fn is_even(&self, perm: &Dense) -> bool {
         let placements = self.placements(perm);

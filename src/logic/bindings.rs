@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::Term;
 use super::term::Var;
+use super::unknowns::Waiting;
 use super::walk::{self, Guard};
 use crate::control::Control;
 use crate::error::Result;
@@ -19,6 +20,7 @@ pub(crate) struct Bindings {
     sweep_at: usize,
     /// Pairs that `dif/2` keeps apart.
     apart: Vec<(Term, Term)>,
+    pub(super) waiting: Waiting,
     pub(super) has_woken: bool,
 }
 
@@ -26,7 +28,8 @@ pub(crate) struct Bindings {
 #[derive(Clone, Copy)]
 pub(crate) struct Mark {
     trail: usize,
-    apart: usize,
+    apart: u32,
+    pub(super) waiting: u32,
 }
 
 impl Bindings {
@@ -42,7 +45,7 @@ impl Bindings {
 
     #[inline]
     pub fn mark(&self) -> Mark {
-        Mark { trail: self.trail.len(), apart: self.apart.len() }
+        Mark { trail: self.trail.len(), apart: self.apart.len() as u32, waiting: self.waiting.mark() as u32 }
     }
 
     #[inline]
@@ -50,7 +53,8 @@ impl Bindings {
         while self.trail.len() > mark.trail {
             self.trail.pop().map(|var| var.value.take());
         }
-        self.apart.truncate(mark.apart);
+        self.apart.truncate(mark.apart as usize);
+        self.waiting.undo(mark.waiting as usize);
         self.has_woken = false;
     }
 
@@ -110,11 +114,7 @@ impl Bindings {
     /// Whether two terms can still differ. It watches the variables that could make them equal.
     fn can_differ(&mut self, a: &Term, b: &Term, control: &Control) -> Result<bool> {
         let Some(bound) = self.would_bind(a, b, control)? else { return Ok(true) };
-        for term in &bound {
-            if let Term::Var(var) = term {
-                var.is_watched.set(true);
-            }
-        }
+        bound.iter().for_each(Term::watch);
         Ok(!bound.is_empty())
     }
 
@@ -124,6 +124,10 @@ impl Bindings {
             self.apart.push((a.clone(), b.clone()));
         }
         self.can_differ(a, b, control)
+    }
+
+    pub fn keeps_any_apart(&self) -> bool {
+        !self.apart.is_empty()
     }
 
     pub(super) fn check_constraints(&mut self, control: &Control) -> Result<bool> {

@@ -13,7 +13,15 @@ pub(crate) struct Builtin {
     pub summary: &'static str,
     pub example: Example,
     pub body: Body,
+    pub explain: Option<Explain>,
+    /// Whether it is random, or reads a file.
+    pub varies: bool,
+    /// Whether a search has one answer at most once its arguments have values.
+    pub is_test_when_ground: bool,
 }
+
+/// Gives the worked steps of a call, from the values of its arguments and whether it succeeded.
+pub(crate) type Explain = fn(&mut Engine, &[Term], bool) -> Res<Vec<String>>;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Body {
@@ -34,7 +42,27 @@ impl Builtin {
         example: Example,
         body: Body,
     ) -> Builtin {
-        Builtin { signature, summary, example, body }
+        Builtin {
+            signature,
+            summary,
+            example,
+            body,
+            explain: None,
+            varies: false,
+            is_test_when_ground: false,
+        }
+    }
+
+    pub const fn explained(self, explain: Explain) -> Builtin {
+        Builtin { explain: Some(explain), ..self }
+    }
+
+    pub const fn varying(self) -> Builtin {
+        Builtin { varies: true, ..self }
+    }
+
+    pub const fn test_when_ground(self) -> Builtin {
+        Builtin { is_test_when_ground: true, ..self }
     }
 
     /// One that only the library can call.

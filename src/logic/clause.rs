@@ -13,6 +13,7 @@ use super::Term;
 use super::database::PredicateId;
 use super::engine::SiteId;
 use super::pattern::Pattern;
+use crate::symbol::Symbol;
 
 pub(super) enum Op {
     Call(PredicateId, Box<[Pattern]>),
@@ -20,7 +21,11 @@ pub(super) enum Op {
     CallTerm(Box<[Pattern]>),
     Equate(Pattern, Pattern),
     Is(Pattern, Pattern),
-    Compare(Pattern, fn(Ordering) -> bool, Pattern),
+    Compare(Pattern, (Symbol, fn(Ordering) -> bool), Pattern),
+    /// The variable and the group of an `in` goal that comes later.
+    Hint(Pattern, Pattern),
+    /// Shows unknowns the condition of the branch that follows; for a negation, also the step after it.
+    Condition(Pattern, Option<usize>),
     /// Gives a slot its variable before a branch, so that every path has it.
     Fresh(usize),
     /// Leaves a choice point that goes on at this step.
@@ -89,6 +94,12 @@ pub(crate) struct Clause {
     pub(super) removed_at: Cell<i64>,
 }
 
+impl Clause {
+    pub(super) fn has_cut(&self) -> bool {
+        self.body.iter().any(|step| matches!(step.op, Op::Cut))
+    }
+}
+
 /// How far a goal has got through the clauses as they were when it was called.
 #[derive(Clone)]
 pub(crate) struct Cursor {
@@ -109,6 +120,8 @@ pub(crate) struct Clauses {
     removed: Vec<Rc<Clause>>,
     time: i64,
     readers: Rc<()>,
+    /// Whether any clause has ever had a cut.
+    pub has_cut: bool,
 }
 
 const FEW: usize = 8;
@@ -116,6 +129,7 @@ const FEW: usize = 8;
 impl Clauses {
     pub fn add(&mut self, mut clause: Clause, at_front: bool) {
         self.time += 1;
+        self.has_cut |= clause.has_cut();
         clause.rank = if at_front { -self.time } else { self.time };
         let clause = Rc::new(clause);
         let add = |list: &mut List| {

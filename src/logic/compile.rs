@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::cmp::Ordering;
+use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -168,11 +169,34 @@ impl Compiler<'_> {
 
     /// Compiles a goal in which `!` cuts back to the mark in `cut_slot`, or else commits to the clause.
     fn goal(&mut self, goal: &Term, cut_slot: Option<usize>) -> Res<()> {
-        for goal in walk::chain(goal, names::COMMA, &self.engine.control)? {
-            if let Some(spans) = self.spans {
-                self.site = Some(self.engine.add_site(spans.place_of(&goal), spans.order));
+        let goals = walk::chain(goal, names::COMMA, &self.engine.control)?;
+        let is_domain =
+            |goal: &&Term| goal.operands(names::IN).is_some_and(|[unknown, _]| unknown.is_unbound());
+        let mut domains: VecDeque<&Term> = goals.iter().filter(is_domain).collect();
+        for goal in &goals {
+            if is_domain(&goal) {
+                domains.pop_front();
             }
-            deeper(|| self.one_goal(&goal, cut_slot))?;
+            if let Some(spans) = self.spans {
+                self.site = Some(self.engine.add_site(spans.place_of(goal), spans.order));
+            }
+            self.hint(goal, &domains)?;
+            deeper(|| self.one_goal(goal, cut_slot))?;
+        }
+        Ok(())
+    }
+
+    /// Tells of the `in` goals that come later for the variables of `goal`.
+    fn hint(&mut self, goal: &Term, domains: &VecDeque<&Term>) -> Res<()> {
+        if domains.is_empty() || self.engine.database.builtin(names::IN, 2).is_none() {
+            return Ok(());
+        }
+        let variables = walk::variables(goal, &self.engine.control)?;
+        for [unknown, group] in domains.iter().filter_map(|domain| domain.operands(names::IN)) {
+            if variables.iter().any(|variable| variable.is_same_variable(unknown)) {
+                let hint = Op::Hint(self.pattern(unknown, 0)?, self.pattern(group, 0)?);
+                self.emit(hint);
+            }
         }
         Ok(())
     }
@@ -198,8 +222,8 @@ impl Compiler<'_> {
                 let expression = self.pattern(expression, 0)?;
                 Op::Is(self.pattern(result, 0)?, expression)
             }
-            (name, [left, right]) if let Some(test) = comparison(name) => {
-                Op::Compare(self.pattern(left, 0)?, test, self.pattern(right, 0)?)
+            (text, [left, right]) if let Some(test) = comparison(text) => {
+                Op::Compare(self.pattern(left, 0)?, (name, test), self.pattern(right, 0)?)
             }
             ("$catch", [catcher, recovery]) if self.is_library => {
                 Op::Catch(self.pattern(catcher, 0)?, self.pattern(recovery, 0)?)
@@ -247,9 +271,11 @@ impl Compiler<'_> {
             Some((name, [first, otherwise])) if name == names::SEMICOLON => (first.walk(), otherwise.clone()),
             _ => (goal.clone(), fail),
         };
+        let start = self.steps.len();
         let choice = match first.functor() {
             Some((name, [condition, then])) if matches!(name.as_str(), "->" | "*->") => {
-                let slot = self.new_slot();
+                let (slot, shown) = (self.new_slot(), self.pattern(condition, 0)?);
+                self.emit(Op::Condition(shown, None));
                 self.emit(Op::Mark(slot));
                 let choice = self.emit(Op::Fail);
                 self.goal(condition, Some(slot))?;
@@ -264,7 +290,11 @@ impl Compiler<'_> {
         let jump = self.emit(Op::Fail);
         self.steps[choice].op = Op::Try(self.steps.len());
         self.goal(&otherwise, cut_slot)?;
-        self.steps[jump].op = Op::Jump(self.steps.len());
+        let end = self.steps.len();
+        self.steps[jump].op = Op::Jump(end);
+        if let (Op::Condition(_, after), Some((_, [_]))) = (&mut self.steps[start].op, goal.functor()) {
+            *after = Some(end);
+        }
         Ok(())
     }
 }

@@ -7,11 +7,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bindings::Bindings;
 use super::database::Database;
+use super::events::Events;
 use super::machine::Stacks;
 use super::registry::Registry;
 use super::{Res, Term};
 use crate::control::{Control, Random};
 use crate::error::{Error, Note, Place, Result};
+use crate::notation::Format;
 use crate::perm::ProductOrder;
 use crate::search::Metric;
 use crate::symbol::Symbol;
@@ -76,6 +78,11 @@ pub(crate) struct Engine {
     /// None until the user picks one.
     pub order: Option<ProductOrder>,
     pub metric: Option<Metric>,
+    /// Whether `p^q` and `commutator` follow the other convention, to see if a wrong answer came from that.
+    pub conjugates_backwards: bool,
+    pub format: Format,
+    /// Kept only while worked steps are wanted.
+    pub events: Option<Events>,
     pub random: Random,
     /// How many characters the current line of output has.
     pub column: usize,
@@ -102,13 +109,16 @@ impl Engine {
             open_files: Vec::new(),
             order: None,
             metric: None,
+            conjugates_backwards: false,
+            format: Format::default(),
+            events: None,
             column: 0,
             has_noted_comma_cycles: false,
             last_typed: None,
         }
     }
 
-    pub(super) fn add_site(&mut self, place: Place, order: ProductOrder) -> SiteId {
+    pub(crate) fn add_site(&mut self, place: Place, order: ProductOrder) -> SiteId {
         self.sites.push(Site { place: Some(place), order });
         self.sites.len() as SiteId - 1
     }

@@ -2,6 +2,7 @@
 
 use super::database::Meaning;
 use super::evaluate::is_product_or_power;
+use super::events::Event;
 use super::{Engine, Res, Term, walk};
 use crate::error::{Error, Note};
 use crate::symbol::names;
@@ -22,7 +23,7 @@ enum Evidence {
 impl Engine {
     /// Whether the term is a product, a power or a call of a built-in function.
     #[inline]
-    pub(super) fn is_computation(&self, term: &Term) -> bool {
+    pub(crate) fn is_computation(&self, term: &Term) -> bool {
         let Term::Compound(compound) = term else { return false };
         let (name, arity) = (compound.name, compound.args.len());
         name != names::CONS
@@ -122,6 +123,15 @@ impl Engine {
             && !self.scope.is_library
             && self.is_algebra_equation(&left, &right, computed == [true; 2])?
         {
+            let is_open = |side: &Term| {
+                !side.is_plain()
+                    && walk::variables(side, &self.control).is_ok_and(|unknowns| !unknowns.is_empty())
+            };
+            if ((computed[0] && is_open(&left)) || (computed[1] && is_open(&right)))
+                && let Some(holds) = self.solve_equation(&left, &right)?
+            {
+                return Ok(holds);
+            }
             for (side, is_computed) in [&mut left, &mut right].into_iter().zip(computed) {
                 if is_computed {
                     *side = self.evaluate(side).map_err(|fault| self.explain_unknowns(side, fault))?;
@@ -131,7 +141,7 @@ impl Engine {
             let is_named = matches!(other, Term::Atom(name) if self.definition(*name).is_some() && value.functor().is_none());
             if is_named || (matches!(value, Term::Perm(_)) && other.is_list_cell() && other.is_plain()) {
                 let other = if is_named { self.evaluate(other)? } else { Term::Perm(self.perm(other)?) };
-                return self.unify(&other, value);
+                return self.unify_value(&other, value);
             }
         }
         if is_algebra(&left) { self.unify_value(&right, &left) } else { self.unify_value(&left, &right) }
@@ -158,6 +168,10 @@ impl Engine {
             _ => self.is_computation(&term) || (matches!(value, Term::Perm(_)) && self.is_comma_cycle(&term)),
         };
         let term = if has_value { self.evaluate(&term)? } else { term };
-        self.unify(&term, value)
+        let are_equal = self.unify(&term, value)?;
+        if !are_equal {
+            self.record(|| Event::Unequal(value.clone(), term));
+        }
+        Ok(are_equal)
     }
 }

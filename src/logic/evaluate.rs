@@ -1,10 +1,13 @@
 //! The values of expressions: arithmetic, products and powers of permutations, and relations as functions.
 
+use std::borrow::Borrow;
 use std::cmp::Ordering;
 
+use num_bigint::BigInt;
 use rand::RngExt;
 
 use super::database::Meaning;
+use super::events::Event;
 use super::fault::indicator;
 use super::registry::Entry;
 use super::{Engine, Fault, Res, Term, arithmetic, walk};
@@ -166,7 +169,23 @@ impl Engine {
         }
         let perms = values.iter().map(|value| self.perm(value)).collect::<Res<Vec<_>>>()?;
         let order = if operator == names::RING { ProductOrder::RightToLeft } else { self.product_order() };
-        Ok(order.product(&perms).into())
+        Ok(self.multiply(&perms, order).into())
+    }
+
+    /// The product of the factors as written. This and the next two are what worked steps follow.
+    pub(crate) fn multiply<P: Borrow<Perm>>(&mut self, factors: &[P], order: ProductOrder) -> Perm {
+        self.record(|| Event::Product(factors.iter().map(|factor| factor.borrow().clone()).collect(), order));
+        order.product(factors)
+    }
+
+    pub(crate) fn raise(&mut self, base: &Perm, exponent: BigInt) -> Perm {
+        self.record(|| Event::Power(base.clone(), exponent.clone()));
+        base.pow(exponent)
+    }
+
+    pub(crate) fn relabel(&mut self, perm: &Perm, by: &Perm) -> Perm {
+        self.record(|| Event::Conjugate(perm.clone(), by.clone()));
+        if self.conjugates_backwards { perm.conjugate(&by.inverse()) } else { perm.conjugate(by) }
     }
 
     /// A list among factors is cycles, so the names in it are points.
@@ -185,12 +204,15 @@ impl Engine {
             (Term::Group(group), _) => {
                 let by = self.perm(&exponent)?;
                 let generators: Vec<Perm> =
-                    group.generators().iter().map(|generator| generator.conjugate(&by)).collect();
+                    group.generators().iter().map(|generator| self.relabel(generator, &by)).collect();
                 Ok(Group::new(&generators, &self.control)?.into())
             }
-            (_, Some(times)) => Ok(self.perm(&base)?.pow(times).into()),
+            (_, Some(times)) => self.perm(&base).map(|base| self.raise(&base, times).into()),
             _ if exponent.is_number() => Err(Fault::expected("integer", &exponent)),
-            _ => Ok(self.perm(&base)?.conjugate(&*self.perm(&exponent)?).into()),
+            _ => {
+                let (base, by) = (self.perm(&base)?, self.perm(&exponent)?);
+                Ok(self.relabel(&base, &by).into())
+            }
         }
     }
 

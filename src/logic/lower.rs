@@ -3,8 +3,10 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::events::Event;
 use super::term::Compound;
 use super::wants::{Wants, family_of};
 use super::{Engine, Res, Term};
@@ -51,6 +53,11 @@ struct Lowering<'a> {
 }
 
 impl Engine {
+    /// The term of a whole query, in the product order of the running goal.
+    pub(crate) fn term_of(&mut self, ast: &Ast) -> Res<Term> {
+        Ok(self.lower(ast, self.product_order(), None, true)?.terms.swap_remove(ast.root()))
+    }
+
     /// `expression` is the node whose value the statement asks for, if any. Queries see the capitalised
     /// names that `:=` has defined; clauses do not.
     pub(super) fn lower(
@@ -178,11 +185,18 @@ impl Lowering<'_> {
     }
 
     /// The product, worked out if the factors are all permutations already.
-    fn product(&self, factors: Vec<Term>) -> Term {
+    fn product(&mut self, factors: Vec<Term>) -> Term {
         let perms =
             factors.iter().map(|factor| if let Term::Perm(perm) = factor { Some(&**perm) } else { None });
         match perms.collect::<Option<Vec<_>>>() {
-            Some(perms) => self.result.spans.order.product(&perms).into(),
+            // Disjoint cycles side by side are just how a permutation is written.
+            Some(perms)
+                if self.engine.is_recording()
+                    && perms.iter().flat_map(|perm| perm.support()).all_unique() =>
+            {
+                self.result.spans.order.product(&perms).into()
+            }
+            Some(perms) => self.engine.multiply(&perms, self.result.spans.order).into(),
             None => factors
                 .into_iter()
                 .reduce(|left, right| Term::apply(names::TIMES, [left, right]))
@@ -190,26 +204,36 @@ impl Lowering<'_> {
         }
     }
 
+    fn power_of_some(&mut self, row: NodeId, factors: &[NodeId], exponent: &Term, is_of_all: bool) -> Term {
+        let (&last, others) = factors.split_last().expect("there are factors");
+        let power = match (self.result.terms[if is_of_all { row } else { last }].clone(), exponent) {
+            (Term::Perm(perm), Term::Perm(by)) => self.engine.relabel(&perm, by).into(),
+            (Term::Perm(perm), _) if let Some(times) = exponent.integer() => {
+                self.engine.raise(&perm, times).into()
+            }
+            (base, _) => Term::apply(names::CARET, [base, exponent.clone()]),
+        };
+        if is_of_all { power } else { self.product([self.terms(others), vec![power]].concat()) }
+    }
+
     /// A power binds to all of a row of comma cycles, as in GAP, and otherwise to the last, as in textbooks.
     fn power_of_cycles(&mut self, id: NodeId, base: NodeId, factors: &[NodeId], exponent: Term) -> Term {
-        let (&last, others) = factors.split_last().expect("there are factors");
-        let (whole, last, others) = (
-            self.result.terms[base].clone(),
-            self.result.terms[last].clone(),
-            self.product(self.terms(others)),
-        );
-        let raise = |base: Term| match (&base, &exponent) {
-            (Term::Perm(perm), Term::Perm(by)) => perm.conjugate(by).into(),
-            (Term::Perm(perm), _) if let Some(times) = exponent.integer() => perm.pow(times).into(),
-            _ => Term::apply(names::CARET, [base, exponent.clone()]),
-        };
-        let (of_all, of_last) = (raise(whole), self.product(vec![others, raise(last)]));
         let styles = || factors.iter().map(|&factor| notation::style(self.ast, factor));
         let binds_to_all = styles().any(|style| style == Some(Style::Commas))
             && styles().all(|style| matches!(style, Some(Style::Commas | Style::Lone)));
-        let (chosen, other, read, unread) = match binds_to_all {
-            true => (of_all, of_last, "all the cycles, as in GAP", "the last one only"),
-            false => (of_last, of_all, "the last cycle only", "them all"),
+        let events = self.engine.events.take();
+        let other = self.power_of_some(base, factors, &exponent, !binds_to_all);
+        self.engine.events = events;
+        if !binds_to_all && let Some(events) = &mut self.engine.events {
+            // The row was multiplied when it was lowered, which this reading never does.
+            events
+                .kept
+                .pop_if(|last| matches!(last, Event::Product(written, _) if written.len() == factors.len()));
+        }
+        let chosen = self.power_of_some(base, factors, &exponent, binds_to_all);
+        let (read, unread) = match binds_to_all {
+            true => ("all the cycles, as in GAP", "the last one only"),
+            false => ("the last cycle only", "them all"),
         };
         let outcome = match (&chosen, &other) {
             (Term::Perm(a), Term::Perm(b)) if a == b => return chosen,

@@ -9,6 +9,7 @@ pub(crate) mod database;
 mod engine;
 mod equate;
 mod evaluate;
+pub(crate) mod events;
 pub(crate) mod fault;
 mod freeing;
 mod inputs;
@@ -21,6 +22,7 @@ pub(crate) mod registry;
 mod script;
 mod statement;
 mod term;
+mod unknowns;
 pub(crate) mod walk;
 mod wants;
 

@@ -2,12 +2,15 @@
 
 use std::fmt::Write;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Term;
 use super::walk::Guard;
 use crate::control::{Control, deeper};
 use crate::error::{Error, Result};
+use crate::notation::Format;
+use crate::perm::Perm;
 use crate::symbol::{Symbol, names, quoted};
 use crate::syntax::operators::{self, ARGUMENT, JUXTAPOSITION, LOOSEST};
 
@@ -19,6 +22,18 @@ pub(crate) enum Style {
     Quoted,
     /// With quotes, and a space after each comma.
     Answer,
+    /// The same, with permutations in a format.
+    Formatted(Format),
+}
+
+impl Style {
+    fn format(self) -> Option<Format> {
+        match self {
+            Style::Plain | Style::Quoted => None,
+            Style::Answer => Some(Format::Cycles),
+            Style::Formatted(format) => Some(format),
+        }
+    }
 }
 
 /// The most bytes that one printed term may take.
@@ -124,7 +139,7 @@ impl Printer<'_> {
     }
 
     fn comma(&mut self) {
-        self.out.push_str(if self.style == Style::Answer { ", " } else { "," });
+        self.out.push_str(if self.style.format().is_some() { ", " } else { "," });
     }
 
     fn bracketed(&mut self, needed: bool, inside: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
@@ -151,21 +166,31 @@ impl Printer<'_> {
             Term::Big(value) => self.token(&value.to_string()),
             Term::Float(value) => self.token(&float(f64::from_bits(value))),
             Term::Var(var) => {
-                let number = if self.style == Style::Answer { self.names.len() as u64 + 1 } else { var.id };
+                let number = if self.style.format().is_some() { self.names.len() as u64 + 1 } else { var.id };
                 let name = self.names.entry(var.id).or_insert_with(|| format!("_G{number}")).clone();
                 self.token(&name);
             }
             Term::Text(text) if self.style == Style::Plain => self.out.push_str(&text),
             Term::Text(text) => self.out.push_str(&quoted(&text, '"')),
             Term::Perm(perm) => {
-                let text = perm.to_string();
+                let text = self.style.format().unwrap_or_default().write(&perm, false)?;
                 self.bracketed(priority < JUXTAPOSITION.priority && text.contains(")("), |printer| {
                     printer.out.push_str(&text);
                     Ok(())
                 })?;
             }
             Term::Group(group) => self.bracketed(priority < 699, |printer| {
-                printer.token(&group.to_string());
+                let format = printer.style.format().unwrap_or_default();
+                let generators = group.generators().into_iter().pad_using(1, |_| Perm::identity());
+                let generators = generators
+                    .map(|generator| format.write(&generator, false))
+                    .collect::<Result<Vec<_>>>()?
+                    .join(", ");
+                printer.token(&match format {
+                    Format::Gap => format!("Group({generators})"),
+                    Format::Latex => format!("⟨{generators}⟩"),
+                    _ => format!("<{generators}>"),
+                });
                 Ok(())
             })?,
             Term::Puzzle(puzzle) => self.token(&puzzle.to_string()),

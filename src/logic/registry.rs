@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Term;
-use super::builtin::{Body, Builtin};
+use super::builtin::{Body, Builtin, Explain};
 use crate::symbol::Symbol;
 
 /// A file of the embedded library. Its public predicates each have a comment like this, and it is compiled
@@ -26,6 +26,8 @@ pub(crate) struct Topic {
     pub title: &'static str,
     pub builtins: &'static [Builtin],
     pub evaluates_inputs: bool,
+    /// Whether its built-ins change or depend on anything but their arguments.
+    pub has_effects: bool,
 }
 
 /// A parameter's mode is its first character: `+` input, `-` output, `?` either, `:` a goal, `@` a term
@@ -38,6 +40,10 @@ impl Parameter {
     /// input or output is left alone, as in `rotation(r0, C, F)`.
     pub fn is_evaluated(self, arg: &Term) -> bool {
         self.0.starts_with('+') || (self.0.starts_with('?') && matches!(arg.walk(), Term::Compound(_)))
+    }
+
+    pub fn is_input(self) -> bool {
+        self.0.starts_with('+')
     }
 
     pub fn may_be_input(self) -> bool {
@@ -99,9 +105,24 @@ pub(crate) struct Entry {
     pub home: Home,
     /// Whether it is a permutation, group or puzzle built-in, which evaluates its own inputs.
     pub evaluates_inputs: bool,
+    /// Whether it has no effect, and always gives the same answers.
+    pub is_pure: bool,
+    is_test_when_ground: bool,
+    pub explain: Option<Explain>,
 }
 
 impl Entry {
+    /// Whether it is pure, and has one answer at most once its arguments have values.
+    pub fn is_test(&self) -> bool {
+        self.is_pure
+            && (self.is_test_when_ground
+                || matches!(self.home, Home::Native(Body::Test(_) | Body::Function(_))))
+    }
+
+    pub fn takes_goals(&self) -> bool {
+        self.signature.parameters.iter().any(|parameter| parameter.is_goal())
+    }
+
     pub fn is_internal(&self) -> bool {
         self.signature.text.starts_with('$')
     }
@@ -145,7 +166,7 @@ impl Registry {
         puzzles: &'static [(&'static str, &'static str)],
     ) -> Registry {
         let mut entries = Vec::new();
-        for Topic { title, builtins, evaluates_inputs } in topics {
+        for Topic { title, builtins, evaluates_inputs, has_effects } in topics {
             entries.extend(builtins.iter().map(|builtin| Entry {
                 signature: Signature::parse(builtin.signature),
                 summary: builtin.summary,
@@ -153,6 +174,9 @@ impl Registry {
                 topic: title,
                 home: Home::Native(builtin.body),
                 evaluates_inputs: *evaluates_inputs,
+                is_pure: !has_effects && !builtin.varies,
+                is_test_when_ground: builtin.is_test_when_ground,
+                explain: builtin.explain,
             }));
         }
         for file in files {
@@ -166,6 +190,14 @@ impl Registry {
                 let (signature, example) = (Signature::parse(signature), example.collect());
                 let (topic, evaluates_inputs) = (file.title, file.evaluates_inputs);
                 entries.push(Entry {
+                    // What library clauses do is not known, but those that make a value from nothing are safe.
+                    is_pure: evaluates_inputs
+                        && signature
+                            .parameters
+                            .last()
+                            .is_some_and(|last| last.is_group() || last.is_puzzle()),
+                    is_test_when_ground: false,
+                    explain: None,
                     signature,
                     summary,
                     example,

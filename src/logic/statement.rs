@@ -149,6 +149,10 @@ impl Engine {
         let fixed = if let Setting::Script(script) = &setting { script.order.get() } else { None };
         let chosen_order = fixed.or(self.order);
         let caller = self.scope;
+        // A file that a goal loads is no part of that goal's steps.
+        if self.open_files.is_empty() {
+            self.events.iter_mut().for_each(|events| *events = Default::default());
+        }
         self.scope = Scope {
             site: self.add_site(ast.place.clone(), chosen_order.unwrap_or_default()),
             is_library: false,
@@ -156,9 +160,13 @@ impl Engine {
         let outcome = match (self.form(&ast, &setting), &setting) {
             (Form::Query(_), Setting::Script(script)) if script.skips_queries => Ok(None),
             (Form::Query(id), _) => self.query(&ast, id, chosen_order, &setting).map(Some),
-            (Form::Clause, _) => self.add_written_clause(&ast, &setting).map(|()| None),
+            (Form::Clause, _) => {
+                self.quietly(|engine| engine.add_written_clause(&ast, &setting)).map(|()| None)
+            }
             (Form::Definition(sides), _) => self.define(&ast, sides, chosen_order).map(|()| None),
-            (Form::Directive(id), _) => self.direct(&ast, id, &setting).map(|()| None),
+            (Form::Directive(id), _) => {
+                self.quietly(|engine| engine.direct(&ast, id, &setting)).map(|()| None)
+            }
         };
         if !matches!(outcome, Ok(Some(_))) {
             self.scope = caller;
@@ -186,8 +194,9 @@ impl Engine {
         let (Term::Perm(value), true) = (value, is_plain_product(ast, id)) else { return };
         let (scope, other) = (self.scope, self.product_order().other());
         self.scope.site = self.add_site(ast.place.clone(), other);
-        let reversed =
-            self.lower(ast, other, Some(id), true).and_then(|lowered| self.evaluate(&lowered.terms[id]));
+        let reversed = self.quietly(|engine| {
+            engine.lower(ast, other, Some(id), true).and_then(|lowered| engine.evaluate(&lowered.terms[id]))
+        });
         self.scope = scope;
         if let Ok(Term::Perm(reversed)) = reversed
             && reversed != *value
@@ -218,7 +227,7 @@ impl Engine {
             .find_map(|relation| ast.operands::<2>(id, relation))
             .filter(|_| chosen_order.is_none());
         for side in sides.into_iter().flatten().filter(|&side| is_plain_product(ast, side)) {
-            if let Ok(value) = self.evaluate(&terms[side]) {
+            if let Ok(value) = self.quietly(|engine| engine.evaluate(&terms[side])) {
                 self.note_other_order(ast, side, &value);
             }
         }

@@ -199,6 +199,17 @@ impl Term {
         matches!(self.walk(), Term::Var(_))
     }
 
+    pub fn is_same_variable(&self, other: &Term) -> bool {
+        matches!((self.walk(), other.walk()), (Term::Var(a), Term::Var(b)) if a.id == b.id)
+    }
+
+    /// Has the constraints looked at when this variable is bound.
+    pub(super) fn watch(&self) {
+        if let Term::Var(var) = self.walk() {
+            var.is_watched.set(true);
+        }
+    }
+
     pub fn is_number(&self) -> bool {
         matches!(self, Term::Int(_) | Term::Big(_) | Term::Float(_))
     }

@@ -2,6 +2,7 @@
 
 mod dense;
 mod domain;
+mod exponents;
 pub(crate) mod kernel;
 mod labelled;
 mod point;

@@ -6,7 +6,11 @@ use super::scheme::{identity_of, shown_at};
 use super::{Obstacle, State};
 use crate::control::Control;
 use crate::error::Result;
+use crate::group::orbits::Partition;
 use crate::group::pieces::PieceOrbit;
+use crate::group::{Group, odd_parts};
+use crate::notation::Format;
+use crate::notation::reasons::exclusion;
 use crate::perm::Dense;
 use crate::text::{counted, excerpt};
 
@@ -47,13 +51,48 @@ pub(super) fn explain(state: &State, control: &Control) -> Result<Obstacle> {
             _ => placed.push((orbit, arrangement)),
         }
     }
-    Ok(broken_parity(&placed, &generators).unwrap_or_else(|| {
-        let moves = excerpt(&puzzle.spell(&puzzle.rules().solving));
-        Obstacle::new(
-            "unreachable",
-            format!("no sequence of the moves {moves} leads from this state to the goal"),
-        )
-    }))
+    let whole =
+        placed.iter().fold(Dense::identity(goal.len()), |so_far, (_, arrangement)| so_far.then(arrangement));
+    let orbits = placed.iter().map(|&(orbit, _)| orbit).collect_vec();
+    if let Some(set) = odd_parts(&orbits, &generators, &whole, |orbit, perm| orbit.is_even(perm)) {
+        let pieces = crate::text::listed(set.iter().map(|&orbit| orbits[orbit].pieces.len()), "and");
+        let detail = format!(
+            "wrong parity: the {pieces} pieces stand in an odd permutation, but every move is even on them"
+        );
+        return Ok(Obstacle::new("parity", detail));
+    }
+    let moves = excerpt(&puzzle.spell(&puzzle.rules().solving));
+    let reason = out_of_reach(state, goal, (whole.carry(goal) == state.colours).then_some(&whole), control)?;
+    let reason = reason.map_or(String::new(), |reason| format!(": {reason}"));
+    Ok(Obstacle::new(
+        "unreachable",
+        format!("no sequence of the moves {moves} leads from this state to the goal{reason}"),
+    ))
+}
+
+/// What the solving moves keep and the state breaks. `arrangement` takes the goal to it, if that is known.
+fn out_of_reach(
+    state: &State,
+    goal: &[u32],
+    arrangement: Option<&Dense>,
+    control: &Control,
+) -> Result<Option<String>> {
+    let (puzzle, group) = (&state.puzzle, &state.puzzle.general(control)?.group);
+    let within = Group::on(puzzle.domain().clone(), group.clone());
+    let colours_on =
+        |colours: &[u32], orbit: &[usize]| orbit.iter().map(|&point| colours[point]).sorted().collect_vec();
+    let orbits = Partition::orbits(goal.len(), group.generators()).classes();
+    if let Some(orbit) =
+        orbits.iter().find(|orbit| colours_on(goal, orbit) != colours_on(&state.colours, orbit))
+    {
+        let points = excerpt(&within.points(orbit).iter().join(" "));
+        return Ok(Some(format!(
+            "they keep the colours on the orbit {{{points}}}, and those are not the goal's"
+        )));
+    }
+    let reason =
+        arrangement.map(|arrangement| exclusion(&within, &puzzle.domain().perm(arrangement), control));
+    Ok(reason.transpose()?.flatten().map(|reason| Format::Cycles.step(&reason)))
 }
 
 /// A piece whose colours no piece has, or that appears more often than it can.
@@ -120,30 +159,4 @@ fn arrangement(orbit: &PieceOrbit, goal: &[u32], state: &[u32]) -> Option<Dense>
         (0..size).for_each(|side| arrangement.set(home[side], points[(side + twist) % size]));
     }
     Some(arrangement)
-}
-
-/// A smallest set of orbits on which every move is even, and the state is odd.
-fn broken_parity(placed: &[(&PieceOrbit, Dense)], generators: &[Dense]) -> Option<Obstacle> {
-    const MOST_ORBITS: usize = 12;
-    let placed = &placed[..placed.len().min(MOST_ORBITS)];
-    let oddness = |is_odd: &dyn Fn(&(&PieceOrbit, Dense)) -> bool| {
-        placed.iter().rev().fold(0u32, |bits, entry| bits << 1 | u32::from(is_odd(entry)))
-    };
-    let moves =
-        generators.iter().map(|generator| oddness(&|(orbit, _)| !orbit.is_even(generator))).collect_vec();
-    let state = oddness(&|(orbit, arrangement)| !orbit.is_even(arrangement));
-    let is_odd_on = |bits: u32, set: u32| (bits & set).count_ones() % 2 == 1;
-    let sets = (1..1u32 << placed.len())
-        .filter(|&set| is_odd_on(state, set) && !moves.iter().any(|&bits| is_odd_on(bits, set)));
-    let set = sets.min_by_key(|set| set.count_ones())?;
-    let sizes = placed
-        .iter()
-        .enumerate()
-        .filter(|(bit, _)| set >> bit & 1 == 1)
-        .map(|(_, (orbit, _))| orbit.pieces.len());
-    let pieces = crate::text::listed(sizes, "and");
-    let detail = format!(
-        "wrong parity: the {pieces} pieces stand in an odd permutation, but every move is even on them"
-    );
-    Some(Obstacle::new("parity", detail))
 }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::{Board, Solution, State};
+use crate::notation::Format;
 use crate::search::Turn;
 use crate::text::excerpt;
 
@@ -16,12 +17,16 @@ fn is_shown(step: usize, steps: usize) -> bool {
 impl State {
     /// How `solution` takes this state to the goal: the chase down a board row by row, or else the state
     /// after each move. The middle of a long one is left out.
-    pub fn explain(&self, solution: &Solution) -> String {
+    pub fn explain(&self, solution: &Solution, format: Format) -> Vec<String> {
+        self.steps_along(&solution.word).iter().map(|line| format.step(line)).collect()
+    }
+
+    pub(crate) fn steps_along(&self, word: &[Turn]) -> Vec<String> {
         let mut lines = vec![format!("start: {}", excerpt(&self.to_string()))];
         let mut state = self.clone();
         let steps: Vec<(usize, Vec<Turn>)> = match self.puzzle.board() {
-            Some(board) => rows_in_chase_order(self, board, &solution.word),
-            None => solution.word.iter().map(|&turn| vec![turn]).enumerate().collect(),
+            Some(board) => rows_in_chase_order(self, board, word),
+            None => word.iter().map(|&turn| vec![turn]).enumerate().collect(),
         };
         for (step, (row, turns)) in steps.iter().enumerate() {
             let chase = self
@@ -44,7 +49,7 @@ impl State {
         if self.puzzle.board().is_some() {
             lines.push(format!("end: {}", excerpt(&state.to_string())));
         }
-        lines.join("\n")
+        lines
     }
 }
 

@@ -128,8 +128,8 @@ impl General {
         if starts.is_empty() {
             return diagnosis::explain(state, control).map(Outcome::Unsolvable);
         }
-        let (puzzle, metric) = (&state.puzzle, state.puzzle.metric(options.metric));
-        let (word, is_optimal) = Attempt { general: self, puzzle, metric, starts, options, control }.run()?;
+        let metric = state.puzzle.metric(options.metric);
+        let (word, is_optimal) = Attempt { general: self, state, metric, starts, options, control }.run()?;
         Solution::replayed(state, word, is_optimal).map(Outcome::Solved)
     }
 

@@ -32,6 +32,8 @@ pub struct State {
     pub(super) colours: Vec<u32>,
     pub(super) spelling: Spelling,
     notes: Vec<Note>,
+    /// The moves that were last applied to it.
+    pub(super) scramble: Option<Arc<[Turn]>>,
 }
 
 #[derive(Clone)]
@@ -45,7 +47,7 @@ pub(super) enum Spelling {
 
 impl Puzzle {
     pub(super) fn state_of(&self, colours: Vec<u32>) -> State {
-        State { puzzle: self.clone(), colours, spelling: Spelling::Usual, notes: Vec::new() }
+        State { puzzle: self.clone(), colours, spelling: Spelling::Usual, notes: Vec::new(), scramble: None }
     }
 
     pub(crate) fn solved(&self) -> State {
@@ -168,7 +170,8 @@ impl State {
     pub fn after(&self, moves: &str) -> Result<State> {
         let mut notes = self.notes.clone();
         let word = self.puzzle.read_moves(moves, &mut notes)?;
-        Ok(State { notes, ..self.turned(&word) })
+        let turned = self.turned(&word);
+        Ok(State { notes, scramble: Some(word.into()), ..turned })
     }
 
     pub(crate) fn turned(&self, word: &[Turn]) -> State {

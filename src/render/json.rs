@@ -6,28 +6,32 @@ use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::logic::print::{self, Style};
 use crate::logic::{Term, walk};
+use crate::notation::{Format, formula};
 
 /// Other programs read larger integers as floats, and lose digits.
 const LARGEST_EXACT: u64 = 1 << 53;
 const DEEPEST: usize = 100;
 
 /// Numbers, strings and lists become their like; an atom becomes its name, and anything else its printed form.
-pub(crate) fn of_term(term: &Term, control: &Control) -> Result<Value> {
-    nested(term, 0, control)
+pub(crate) fn of_term(term: &Term, format: Format, control: &Control) -> Result<Value> {
+    nested(term, 0, format, control)
 }
 
-fn nested(term: &Term, depth: usize, control: &Control) -> Result<Value> {
+fn nested(term: &Term, depth: usize, format: Format, control: &Control) -> Result<Value> {
     Ok(match (term.walk(), walk::list_parts(term)?) {
         _ if depth > DEEPEST => {
             return Err(Error::limit(format!("lists nest more than {DEEPEST} deep for JSON")));
         }
         (_, (items, end)) if end.is_nil() => {
-            items.iter().map(|item| nested(item, depth + 1, control)).collect::<Result<_>>()?
+            items.iter().map(|item| nested(item, depth + 1, format, control)).collect::<Result<_>>()?
         }
         (Term::Int(value), _) if value.unsigned_abs() <= LARGEST_EXACT => value.into(),
         (Term::Float(bits), _) if f64::from_bits(bits).is_finite() => f64::from_bits(bits).into(),
         (Term::Text(text), _) => text.as_str().into(),
         (Term::Atom(name), _) => name.as_str().into(),
-        (other, _) => print::text(&other, Style::Answer, control)?.into(),
+        (other, _) => {
+            let text = print::text(&other, Style::Formatted(format), control)?;
+            if format == Format::Latex { formula(&text) } else { text }.into()
+        }
     })
 }

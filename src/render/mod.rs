@@ -3,3 +3,5 @@
 mod diagnostic;
 pub(crate) mod json;
 pub(crate) mod reference;
+pub(crate) mod steps;
+mod unknown_steps;

@@ -48,15 +48,17 @@ pub(super) struct Plan<'a> {
     pub states: &'a States,
     pub fingerprint: &'a Fingerprint,
     pub ball: &'a Ball,
+    /// The least of each set of symmetric states in the ball's last layer, end to end.
+    pub roots: &'a [u8],
     pub distance: usize,
 }
 
 impl Plan<'_> {
     /// How many words filling it takes.
     pub fn cost(&self) -> f64 {
-        let (fingerprint, successors) = (self.fingerprint, &self.states.successors);
+        let successors = &self.states.successors;
         let growth = successors.word_count(self.distance) / successors.word_count(self.ball.radius());
-        self.ball.outermost_size() as f64 * growth / fingerprint.symmetries.len() as f64
+        (self.roots.len() / self.states.layout.width) as f64 * growth
     }
 
     pub fn is_worth_storing(&self) -> bool {
@@ -98,7 +100,7 @@ impl Plan<'_> {
         let (states, ball) = (self.states, self.ball);
         let activity = control.announce(format!("listing the states {} moves from solved", self.distance));
         let words: Vec<AtomicU64> = (0..length).map(|_| AtomicU64::new(0)).collect();
-        let roots = ball.outermost_rows().filter(|row| self.fingerprint.is_least(states, row)).collect_vec();
+        let roots = self.roots.chunks_exact(states.layout.width).collect_vec();
         let successors = Successors::new(&states.moves.inverses());
         let (levels, done) = (self.distance - ball.radius(), AtomicUsize::new(0));
         roots.par_chunks(roots.len() / 1024 + 1).try_for_each(|some| {

@@ -18,6 +18,8 @@ pub(super) struct Guide {
     /// One for each distance from just past the ball on.
     pub filters: Vec<Filter>,
     pub fingerprint: Option<Fingerprint>,
+    /// Where filling a filter starts. The ball stops growing once there is a fingerprint.
+    roots: Vec<u8>,
     pub patterns: Patterns,
     /// For a table that is not yet worth building.
     numbering: Option<Numbering>,
@@ -70,6 +72,7 @@ impl Guide {
             ball: Ball::new(states.layout.width, [states.goal_row()]),
             filters: Vec::new(),
             fingerprint: None,
+            roots: Vec::new(),
             patterns: Patterns::default(),
             numbering: None,
             table: None,
@@ -86,7 +89,13 @@ impl Guide {
 
     fn next_filter<'a>(&'a self, states: &'a States) -> Option<filter::Plan<'a>> {
         let fingerprint = self.fingerprint.as_ref()?;
-        Some(filter::Plan { states, fingerprint, ball: &self.ball, distance: self.reach() + 1 })
+        Some(filter::Plan {
+            states,
+            fingerprint,
+            ball: &self.ball,
+            roots: &self.roots,
+            distance: self.reach() + 1,
+        })
     }
 
     fn pattern_entries(&self, need: Need, control: &Control) -> usize {
@@ -165,8 +174,15 @@ impl Guide {
                 return Ok(!self.ball.is_whole);
             }
             Growth::Fingerprint => {
-                self.fingerprint = Fingerprint::new(states, control)?;
-                return Ok(self.fingerprint.is_some());
+                let Some(fingerprint) = Fingerprint::new(states, control)? else { return Ok(false) };
+                self.roots = self
+                    .ball
+                    .outermost_rows()
+                    .filter(|row| fingerprint.is_least(states, row))
+                    .flatten()
+                    .copied()
+                    .collect();
+                self.fingerprint = Some(fingerprint);
             }
             Growth::StoredFilter => {
                 self.sought = self.reach() + 1;

@@ -20,7 +20,7 @@ use crate::perm::Dense;
 const TABLE_ENTRIES: usize = 5_000_000;
 /// Work is counted in nodes, so that answers repeat: so many once there is an answer, and so many for the first.
 const USUAL_NODES: u64 = 25_000;
-const MOST_NODES: u64 = 4_000_000;
+const MOST_NODES: u64 = 1_500_000;
 const LONGEST_PHASE: usize = 40;
 
 pub(crate) struct Phases {
@@ -73,15 +73,16 @@ impl Phases {
     }
 
     /// A short word, as indices of moves, that takes `start` to the identity, unless the search is too slow
-    /// for this group. Given a `wanted` length, it goes on until it has that, can do no better, or is stopped.
+    /// for this group. Given a `wanted` total of `costs`, it goes on until it has that, can do no better, or is stopped.
     pub fn solve(
         &self,
         start: &Dense,
+        costs: &[usize],
         wanted: Option<usize>,
         control: &Control,
     ) -> Result<Option<Vec<usize>>> {
         let _activity = control.announce("shortening a solution".to_owned());
-        let mut run = Run { phases: self, wanted, control, nodes: 0, best: None };
+        let mut run = Run { phases: self, costs, wanted, control, nodes: 0, best: None };
         match run.deepen(start) {
             Err(error) if run.best.is_none() || error.kind() == ErrorKind::Limit => Err(error),
             _ => Ok(run.best),
@@ -91,6 +92,7 @@ impl Phases {
 
 struct Run<'a> {
     phases: &'a Phases,
+    costs: &'a [usize],
     wanted: Option<usize>,
     control: &'a Control,
     nodes: u64,
@@ -104,14 +106,18 @@ impl Run<'_> {
         match (&self.best, self.wanted) {
             (None, _) => self.nodes > MOST_NODES,
             (Some(best), wanted) => {
-                self.nodes > USUAL_NODES && wanted.is_none_or(|wanted| best.len() <= wanted)
+                self.nodes > USUAL_NODES && wanted.is_none_or(|wanted| self.cost(best) <= wanted)
             }
         }
     }
 
-    /// The most moves that an improvement can have.
+    fn cost(&self, word: &[usize]) -> usize {
+        word.iter().map(|&by| self.costs[by]).sum()
+    }
+
+    /// The most moves that an improvement is likely to have. Where moves differ in cost, it may have more.
     fn longest(&self) -> usize {
-        self.best.as_ref().map_or(usize::MAX, |best| best.len().saturating_sub(1))
+        self.best.as_ref().map_or(usize::MAX, |best| self.cost(best).saturating_sub(1).min(best.len() + 1))
     }
 
     fn deepen(&mut self, start: &Dense) -> Result<()> {
@@ -141,11 +147,12 @@ impl Run<'_> {
                 )? && length + rest.len() <= run.longest()
                 {
                     let word = opening.iter().chain(&rest).map(|&by| turn_back.image(by));
-                    run.best = Some(if is_inverse {
-                        word.rev().map(|by| undoing[by]).collect()
-                    } else {
-                        word.collect()
-                    });
+                    let word =
+                        if is_inverse { word.rev().map(|by| undoing[by]).collect() } else { word.collect() };
+                    run.best = [run.best.take(), Some(word)]
+                        .into_iter()
+                        .flatten()
+                        .min_by_key(|word: &Vec<usize>| run.cost(word));
                 }
                 Ok(if run.is_done() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
             };

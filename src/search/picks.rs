@@ -1,6 +1,8 @@
 //! The words of one length whose product is a target, in dictionary order.
 
-use rustc_hash::FxHashSet;
+use itertools::Itertools;
+use num_bigint::BigUint;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::control::Control;
 use crate::error::Result;
@@ -142,6 +144,43 @@ impl Picks {
         self.is_saturated = next.len() == last.len();
         self.products.push(next);
         Ok(())
+    }
+
+    /// How many words there are of the length that was started, and through how many products they were
+    /// counted. It finds in how many ways each product is made by the first half of a word and by the second.
+    pub fn count(&self, control: &Control) -> Result<(BigUint, usize)> {
+        let (Some(target), false) = (&self.target, self.tried.is_empty()) else {
+            return Ok((self.choices.iter().map(Vec::len).chain([self.tried.len()]).product(), 0));
+        };
+        let ways = |start: &Dense, letters: &[Dense], positions: &mut dyn Iterator<Item = &Vec<usize>>| {
+            let (mut ways, mut product) =
+                (FxHashMap::from_iter([(start.clone(), BigUint::from(1u8))]), start.clone());
+            for choices in positions {
+                let mut longer: FxHashMap<Dense, BigUint> = FxHashMap::default();
+                for (step, ((element, count), &letter)) in ways.iter().cartesian_product(choices).enumerate()
+                {
+                    product.set_product(element, &letters[letter]);
+                    match longer.get_mut(&product) {
+                        Some(known) => *known += count,
+                        None => _ = longer.insert(product.clone(), count.clone()),
+                    }
+                    if step % 1024 == 0 {
+                        control.check()?;
+                        control.reserve(
+                            longer.len() * 2 * size_of::<(Dense, BigUint)>(),
+                            "a count of the picks",
+                        )?;
+                    }
+                }
+                ways = longer;
+            }
+            Ok(ways)
+        };
+        let (first, second) = self.choices.split_at(self.choices.len() / 2);
+        let made: Result<_> = ways(&Dense::identity(target.degree()), &self.letters, &mut first.iter());
+        let (made, needed) = (made?, ways(target, &self.inverses, &mut second.iter().rev())?);
+        let count = made.iter().filter_map(|(product, count)| Some(count * needed.get(product)?)).sum();
+        Ok((count, made.len().max(needed.len())))
     }
 
     pub fn word(&self) -> &[usize] {

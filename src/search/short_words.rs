@@ -218,12 +218,13 @@ impl ShortWords {
     }
 
     /// A short word, as indices of moves, that takes `start` into `symmetries`. It sifts after each of many
-    /// short openings, and keeps the best; with `uses_all_time`, it goes on until any time limit.
+    /// short openings, and keeps the best; given a `wanted` length, it tries more: until the time limit, if
+    /// there is one.
     pub fn solve(
         &self,
         start: &Dense,
         symmetries: &DenseGroup,
-        uses_all_time: bool,
+        wanted: Option<usize>,
         control: &Control,
     ) -> Result<Vec<usize>> {
         const OPENINGS: usize = 20_000;
@@ -233,7 +234,10 @@ impl ShortWords {
         for tried in 0.. {
             match control.check() {
                 Err(error) if best.is_none() || error.kind() == ErrorKind::Limit => return Err(error),
-                Ok(()) if tried < OPENINGS || (uses_all_time && control.has_time_limit()) => {}
+                Ok(()) if tried < OPENINGS => {}
+                Ok(())
+                    if best.as_ref().zip(wanted).is_some_and(|(best, wanted)| best.len() > wanted)
+                        && (control.has_time_limit() || tried < 500 * OPENINGS) => {}
                 _ => break,
             }
             let Spelt { perm, mut word } = self.random_word(6, &mut random);

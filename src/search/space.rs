@@ -28,13 +28,24 @@ pub(crate) struct Space {
 }
 
 /// How hard to try. It is counted in look-ups and not in time, so that answers repeat.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Effort {
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    /// The most for one round of search, and for one step of the guide's growth.
+    round: f64,
+    growth: f64,
+}
+
+impl Effort {
     /// A few milliseconds, once the tables of a quick search are built.
-    Brief,
+    pub const BRIEF: Effort = Effort { round: 1e5, growth: QUICK_LOOKUPS };
     /// A fraction of a second.
-    Quick,
-    Endless,
+    pub const QUICK: Effort = Effort { round: QUICK_LOOKUPS, growth: QUICK_LOOKUPS };
+    /// A round that would take some hours is still not started.
+    pub const ENDLESS: Effort = Effort { round: 3e11, growth: f64::INFINITY };
+
+    pub fn shared_by(self, searches: usize) -> Effort {
+        Effort { round: self.round / searches as f64, growth: self.growth / searches as f64 }
+    }
 }
 
 pub(crate) enum Verdict {
@@ -44,10 +55,7 @@ pub(crate) enum Verdict {
     NoneWithin(usize),
 }
 
-const BRIEF_LOOKUPS: f64 = 1e5;
 const QUICK_LOOKUPS: f64 = 4e6;
-/// A round of search that would take more look-ups than this, some hours' worth, is not started.
-const MOST_LOOKUPS: f64 = 3e11;
 
 impl Space {
     /// `stabilizer` holds the elements that leave the goal as it is.
@@ -69,9 +77,10 @@ impl Space {
         self.guide.read().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Whether a table of all the states would take a few seconds at most.
-    pub fn is_small(&self) -> bool {
-        self.states.rough_count() <= if self.states.are_elements { 1e8 } else { QUICK_LOOKUPS }
+    /// Whether so many tables of all the states would take a few seconds at most.
+    pub fn is_small(&self, tables: usize) -> bool {
+        self.states.rough_count() * tables as f64
+            <= if self.states.are_elements { 1e8 } else { QUICK_LOOKUPS }
     }
 
     /// Whether a quick search can try all the words of this length.
@@ -89,11 +98,6 @@ impl Space {
         control: &Control,
     ) -> Result<Verdict> {
         let states = &self.states;
-        let (most_lookups, most_growth) = match effort {
-            Effort::Brief => (BRIEF_LOOKUPS, QUICK_LOOKUPS),
-            Effort::Quick => (QUICK_LOOKUPS, QUICK_LOOKUPS),
-            Effort::Endless => (MOST_LOOKUPS, f64::INFINITY),
-        };
         let verdict = |word: Vec<usize>| {
             if word.len() <= longest { Verdict::Shortest(word) } else { Verdict::NoneWithin(longest) }
         };
@@ -113,20 +117,20 @@ impl Space {
             // Where the words run out, each round still costs something, so that the ball goes on growing.
             let words = starts.len() as f64 * states.successors.word_count(depth).max(depth as f64);
             // Before a search in a hurry gives up, the guide grows as far as such a search allows.
-            let least = if share * words > most_lookups { QUICK_LOOKUPS + 1.0 } else { 0.0 };
+            let least = if share * words > effort.round { QUICK_LOOKUPS + 1.0 } else { 0.0 };
             let spent = (self.work.load(Relaxed) as f64 + share * words).max(least);
-            let need = Need { length, spent, most: most_growth };
+            let need = Need { length, spent, most: effort.growth };
             if guide.due(states, need, control).is_some() {
                 drop(guide);
                 self.grow(need, control)?;
                 continue;
             }
-            if share * words > most_lookups {
+            if share * words > effort.round {
                 let message = format!(
                     "no solution has {ruled_out} moves or fewer, and a longer search needs more memory"
                 );
                 let refusal = Error::limit(message).with_help("`--memory MiB` raises the limit");
-                return if effort == Effort::Endless {
+                return if effort.growth.is_infinite() {
                     Err(refusal)
                 } else {
                     Ok(Verdict::NoneWithin(ruled_out))

@@ -96,7 +96,7 @@ impl Sample {
 }
 
 fn shortest(space: &Space, start: &Dense) -> Vec<usize> {
-    match space.solve(std::slice::from_ref(start), Effort::Endless, usize::MAX, &Control::new()).unwrap() {
+    match space.solve(std::slice::from_ref(start), Effort::ENDLESS, usize::MAX, &Control::new()).unwrap() {
         Verdict::Shortest(word) => word,
         Verdict::NoneWithin(length) => panic!("gave up after {length}"),
     }
@@ -240,7 +240,8 @@ fn phases_solve_large_groups_in_few_moves() {
         let phases = Phases::new(&group, moves, &control).unwrap().unwrap();
         let word = (0..9).map(|_| random.random_range(0..phases.moves.len())).collect_vec();
         let start = phases.moves.after(&Dense::identity(group.degree()), &word);
-        let solution = phases.solve(&start, Some(word.len()), &control).unwrap().unwrap();
+        let solution =
+            phases.solve(&start, &vec![1; phases.moves.len()], Some(word.len()), &control).unwrap().unwrap();
         assert!(solution.len() <= word.len() && phases.moves.after(&start, &solution).is_identity());
     }
 }
@@ -298,7 +299,7 @@ fn short_words_solve_every_state() {
                 group.random_element(&mut random, &control).unwrap(),
             );
             let word = words
-                .solve(&start, &group.colour_stabilizer(&colours, &control).unwrap(), false, &control)
+                .solve(&start, &group.colour_stabilizer(&colours, &control).unwrap(), None, &control)
                 .unwrap();
             assert_eq!(
                 word.iter()

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use permlog::{Control, Metric, ProductOrder, ReadAs};
+use permlog::{Control, Format, Metric, ProductOrder, ReadAs};
 
 use crate::cache::Cache;
 
@@ -30,6 +30,9 @@ pub enum Command {
     Eval {
         #[arg(value_name = "QUERY", required = true, allow_hyphen_values = true, num_args = 1, action = clap::ArgAction::Set)]
         query: Vec<String>,
+        /// Say whether this is the answer, and if not, name the likely slip
+        #[arg(long, value_name = "ANSWER", allow_hyphen_values = true)]
+        expect: Option<String>,
     },
     /// Run scripts
     Run {
@@ -220,7 +223,10 @@ pub struct Options {
     /// The time limit for each statement or state
     #[arg(long, value_name = "SECONDS", global = true, value_parser = seconds)]
     pub timeout: Option<Duration>,
-    /// Show the steps of a solution
+    /// How to write permutations: cycles, gap, latex, one-line or two-line
+    #[arg(long, global = true, default_value = "cycles")]
+    pub format: Format,
+    /// Show the worked steps of each answer, and the reason for a no
     #[arg(long, global = true)]
     pub explain: bool,
     /// Neither read nor write cached tables

@@ -8,8 +8,8 @@ use permlog::{Obstacle, Result};
 
 use crate::args::Options;
 use crate::console::{Console, Status};
-use crate::files;
 use crate::puzzles::unsolvable_json;
+use crate::{files, interrupt};
 
 /// What there is to say about one state.
 pub struct Reply {
@@ -31,7 +31,7 @@ fn numbered_lines(path: &Path) -> Result<impl Iterator<Item = (Result<String>, u
     let mut lines =
         files::lines(path)?.zip(1usize..).filter(|(line, _)| !line.as_deref().is_ok_and(is_blank));
     Ok(std::iter::from_fn(move || {
-        let (mut text, number) = lines.next().filter(|_| !crate::interrupt::is_pressed())?;
+        let (mut text, number) = lines.next().filter(|_| !interrupt::is_pressed())?;
         while let Ok(block) = &text
             && block.trim_start().starts_with("Scramble")
             && !block.trim_end().ends_with("\nEnd")
@@ -43,6 +43,11 @@ fn numbered_lines(path: &Path) -> Result<impl Iterator<Item = (Result<String>, u
     }))
 }
 
+/// Lines were left unread, even if every one that was read got an answer.
+fn unless_interrupted(status: Status) -> Status {
+    if interrupt::is_pressed() { Status::Halted(interrupt::STATUS) } else { status }
+}
+
 pub fn in_turn(
     path: &Path,
     console: &Console,
@@ -51,7 +56,7 @@ pub fn in_turn(
 ) -> Result<Status> {
     let statuses = numbered_lines(path)?
         .map(|(line, number)| print(console, options, number, line.and_then(|line| solve(&line))));
-    Ok(statuses.max().unwrap_or(Status::Answered))
+    Ok(unless_interrupted(statuses.max().unwrap_or(Status::Answered)))
 }
 
 pub fn at_once(
@@ -86,7 +91,7 @@ pub fn at_once(
                 printed += 1;
             }
         }
-        Ok(worst)
+        Ok(unless_interrupted(worst))
     })
 }
 

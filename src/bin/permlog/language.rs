@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use permlog::{Answer, Error, Result, Session, Statement};
+use permlog::{Answer, Answers, Error, Format, Result, Session, Statement};
 
 use crate::args::Options;
 use crate::console::{Console, Status};
@@ -14,30 +14,63 @@ pub struct Conversation<'a> {
     pub options: &'a Options,
 }
 
-/// An answer, or "no", as a line of output.
-pub fn shown(answer: Option<&Answer>, options: &Options) -> Result<String> {
-    match (answer, options.json) {
-        (Some(answer), true) => answer.to_json(),
-        (Some(answer), false) => Ok(answer.to_string()),
-        (None, true) => Ok(r#"{"answer":false}"#.to_owned()),
-        (None, false) => Ok("false".to_owned()),
+/// A line of output after its worked steps; in JSON, they are one more field.
+pub fn with_steps(steps: Vec<String>, line: String, options: &Options) -> String {
+    match options.json {
+        _ if steps.is_empty() => line,
+        true => {
+            format!("{},\"steps\":{}}}", line.strip_suffix('}').unwrap_or(&line), serde_json::json!(steps))
+        }
+        false => format!("{}\n{line}", steps.join("\n")),
     }
+}
+
+/// An answer, or "no", as it is printed.
+pub fn shown(answer: Option<&Answer>, answers: &mut Answers, options: &Options) -> Result<String> {
+    let (steps, is_latex) = (answers.steps()?, options.format == Format::Latex);
+    let line = match (answer, options.json) {
+        (Some(answer), true) => answer.to_json()?,
+        (Some(answer), false) => answer.to_string(),
+        (None, true) => r#"{"answer":false}"#.to_owned(),
+        (None, false) => if is_latex { r"\text{false}" } else { "false" }.to_owned(),
+    };
+    let line = if is_latex && !steps.is_empty() && !options.json { format!("${line}$") } else { line };
+    Ok(with_steps(steps, line, options))
 }
 
 impl Conversation<'_> {
     /// Carries out a statement, and prints each answer as it is found.
     fn answer(&mut self, statement: Statement) -> Result<Status> {
         self.session.set_control(self.options.control());
-        let answers = self.session.execute(statement)?;
-        let mut status = if answers.is_query() { Status::No } else { Status::Answered };
-        for answer in answers.take(self.options.most_answers()) {
-            self.console.line(&shown(Some(&answer?), self.options)?);
-            status = Status::Answered;
+        let mut answers = self.session.execute(statement)?;
+        if !answers.is_query() {
+            answers.steps()?.iter().filter(|_| !self.options.json).for_each(|step| self.console.line(step));
+            return Ok(Status::Answered);
         }
-        if status == Status::No {
-            self.console.line(&shown(None, self.options)?);
+        for count in 0..self.options.most_answers() {
+            let answer = answers.next().transpose()?;
+            if answer.is_some() || count == 0 {
+                self.console.line(&shown(answer.as_ref(), &mut answers, self.options)?);
+            }
+            if answer.is_none() {
+                return Ok(if count == 0 { Status::No } else { Status::Answered });
+            }
         }
-        Ok(status)
+        Ok(Status::Answered)
+    }
+
+    pub fn mark(&mut self, question: &str, answer: &str) -> Result<Status> {
+        if self.options.explain && !self.options.json {
+            self.eval(question)?;
+        }
+        let mark = self.session.mark(question, answer)?;
+        self.console.line(&match self.options.json {
+            true => {
+                serde_json::json!({ "correct": mark.is_correct(), "remark": mark.to_string() }).to_string()
+            }
+            false => mark.to_string(),
+        });
+        Ok(if mark.is_correct() { Status::Answered } else { Status::No })
     }
 
     /// Carries out every statement, whatever errors the earlier ones meet. Only `halt` is passed up.

@@ -43,6 +43,8 @@ fn run(Arguments { command, options }: Arguments, console: &std::rc::Rc<Console>
     let session = Box::leak(Box::new(Session::with_host(console.clone())));
     options.order.into_iter().for_each(|order| session.set_product_order(order.into()));
     options.metric.into_iter().for_each(|metric| session.set_metric(metric));
+    session.set_format(options.format);
+    session.set_explaining(options.explain);
     session.set_control(options.control());
     for path in &options.load {
         session.load(&path.to_string_lossy(), &files::read(path)?)?;
@@ -51,7 +53,8 @@ fn run(Arguments { command, options }: Arguments, console: &std::rc::Rc<Console>
     match command {
         None if is_prompt => prompt::run(&mut talk),
         None => talk.piped(),
-        Some(Command::Eval { query }) => talk.eval(&query.join(" ")),
+        Some(Command::Eval { query, expect: None }) => talk.eval(&query.join(" ")),
+        Some(Command::Eval { query, expect: Some(answer) }) => talk.mark(&query.join(" "), &answer),
         Some(Command::Run { files }) => talk.scripts(&files),
         Some(Command::Reference { name }) => {
             console

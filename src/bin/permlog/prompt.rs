@@ -111,7 +111,7 @@ fn ask(talk: &mut Conversation, statement: Statement) -> Result<()> {
         if answer.is_none() && wants_all {
             break;
         }
-        console.print(&shown(answer.as_ref(), options)?)?;
+        console.print(&shown(answer.as_ref(), &mut answers, options)?)?;
         if !answers.may_have_more() || count >= options.most_answers() {
             break;
         }

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::args::{Options, PuzzleChoice, PuzzleCommand, Solve, StateChoice};
 use crate::batch::Reply;
 use crate::console::Status;
-use crate::language::Conversation;
+use crate::language::{Conversation, with_steps};
 use crate::{batch, cube, files};
 
 pub fn run(command: PuzzleCommand, talk: &mut Conversation) -> Result<Status> {
@@ -104,14 +104,12 @@ pub fn unsolvable_json(obstacle: &Obstacle) -> serde_json::Value {
 }
 
 fn solution_lines(state: &State, solution: &Solution, options: &Options) -> String {
-    let steps = if options.explain { state.explain(solution) + "\n" } else { String::new() };
-    match options.json {
-        true => format!(
-            "{steps}{}",
-            json!({ "moves": solution.to_string(), "length": solution.len(), "optimal": solution.is_optimal() })
-        ),
-        false => format!("{steps}{solution}"),
-    }
+    let steps = if options.explain { state.explain(solution, options.format) } else { Vec::new() };
+    let line = match options.json {
+        true => json!({ "moves": solution.to_string(), "length": solution.len(), "optimal": solution.is_optimal() }).to_string(),
+        false => solution.to_string(),
+    };
+    with_steps(steps, line, options)
 }
 
 fn reply(state: &State, how: &SolveOptions, options: &Options) -> Result<Reply> {

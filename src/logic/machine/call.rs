@@ -5,11 +5,14 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::Next;
+use super::label::Then;
 use super::stacks::{Alternative, Frame, Position};
-use crate::logic::builtin::Body;
+use crate::logic::builtin::{Body, Explain};
 use crate::logic::clause::{Clause, Key, Op, Step};
 use crate::logic::database::PredicateId;
+use crate::logic::events::Event;
 use crate::logic::registry::{Entry, Home, Parameter};
+use crate::logic::unknowns::Gate;
 use crate::logic::{Engine, Fault, Res, Scope, Term};
 use crate::symbol::names;
 
@@ -18,6 +21,11 @@ impl Engine {
     pub(super) fn call(&mut self, mut id: PredicateId, after: Position) -> Res<Next> {
         loop {
             self.poll()?;
+            if self.bindings.waiting.is_any
+                && let Some(next) = self.divert_call(id, after)?
+            {
+                return Ok(next);
+            }
             let Some(clauses) = &mut self.database.predicates[id].clauses else {
                 return self.call_builtin(id, after);
             };
@@ -40,8 +48,13 @@ impl Engine {
             if !self.match_head(&clause, None)? {
                 return Ok(None);
             }
-            if self.bindings.has_woken && !self.bindings.check_constraints(&self.control)? {
-                return Ok(None);
+            if self.bindings.has_woken {
+                // Waiting tests are runs of their own, which would overwrite the registers.
+                let registers = std::mem::take(&mut self.stacks.registers);
+                if !self.wake()? {
+                    return Ok(None);
+                }
+                self.stacks.registers = registers;
             }
             for pattern in patterns {
                 self.stacks.args.push(pattern.build(&mut self.stacks.registers, &self.control)?);
@@ -130,6 +143,9 @@ impl Engine {
         };
         let args: SmallVec<[Term; 4]> = self.stacks.args.drain(..).map(|arg| arg.walk()).collect();
         let holds = match body {
+            _ if let Some(explain) = entry.explain.filter(|_| self.is_recording()) => {
+                self.call_recorded(entry, body, explain, args.to_vec())?
+            }
             Body::Test(test) => test(self, &args)?,
             Body::Function(function) => {
                 let value = function(self, &args)?;
@@ -137,7 +153,7 @@ impl Engine {
             }
             Body::Search(search) => {
                 let mut answers = search(self, &args)?;
-                if let Some(store) = self.tally_at(after)
+                if let Some(store) = self.tally_at(after).filter(|_| !self.bindings.waiting.has_unknowns())
                     && let Some(count) = answers.count(self)?
                 {
                     store.borrow_mut().count += count;
@@ -149,6 +165,45 @@ impl Engine {
             Body::Inline => return self.call_term(Term::apply(entry.signature.name, args), after),
         };
         Ok(holds.then_some(after))
+    }
+
+    /// Calls a test or a function on the values of its inputs, so that the worked steps have those values.
+    #[cold]
+    fn call_recorded(
+        &mut self,
+        entry: &Entry,
+        body: Body,
+        explain: Explain,
+        mut args: Vec<Term>,
+    ) -> Res<bool> {
+        for (arg, parameter) in args.iter_mut().zip(&entry.signature.parameters) {
+            let is_value = parameter.is_perm() || parameter.is_group() || parameter.is_puzzle();
+            if parameter.may_be_input()
+                && !arg.is_unbound()
+                && !arg.is_list_cell()
+                && (is_value || self.is_computation(arg))
+            {
+                *arg = self.evaluate(arg)?;
+            }
+        }
+        let (output, scope) = (args.last().cloned(), self.scope);
+        let has_held = match body {
+            Body::Test(test) => self.quietly(|engine| test(engine, &args))?,
+            Body::Function(function) => match self.quietly(|engine| function(engine, &args)) {
+                Err(Fault::NoValue) => false,
+                value => {
+                    args.splice(args.len() - 1.., [value?]);
+                    true
+                }
+            },
+            Body::Search(_) | Body::Inline => unreachable!("only tests and functions explain themselves"),
+        };
+        let kept = crate::logic::walk::copy(&Term::list(args.clone()), &self.control)?.items()?;
+        self.record(|| Event::Call { explain, args: kept, has_held, scope });
+        match (body, output.zip(args.last())) {
+            (Body::Function(_), Some((output, value))) if has_held => self.unify_value(&output, value),
+            _ => Ok(has_held),
+        }
     }
 
     /// Replaces the chosen arguments of the call being made. `change` may make calls of its own.
@@ -225,6 +280,12 @@ impl Engine {
         let goal = Term::apply(name, self.stacks.args.drain(..));
         self.poll()?;
         let clause = self.compile_goal(&goal, self.scope, None)?;
+        if self.bindings.waiting.is_any
+            && clause.has_cut()
+            && self.gate_cutting(std::slice::from_ref(&goal))? == Gate::Label
+        {
+            return self.label(Then::Goal(goal), after);
+        }
         self.enter_goal(clause, after)
     }
 }

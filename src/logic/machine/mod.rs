@@ -1,6 +1,7 @@
 //! The solver: depth-first resolution with backtracking, one answer at a time.
 
 mod call;
+mod label;
 mod stacks;
 mod step;
 
@@ -36,6 +37,10 @@ impl Engine {
     /// Opens a run whose errors point into the text of `spans`.
     pub(super) fn open_written(&mut self, goal: Term, spans: Option<Spans>) -> Run {
         self.push_choice(Alternative::Floor, Position::DONE);
+        // The caller's unknowns are none of this run's business.
+        if self.bindings.waiting.is_any {
+            self.wait_for(Vec::new());
+        }
         Run { floor: self.stacks.choices.len() - 1, caller: self.scope, start: Some((goal, spans)) }
     }
 
@@ -51,11 +56,12 @@ impl Engine {
         let mut at = Position::DONE;
         loop {
             next = match next {
-                Ok(Some(position)) if self.bindings.has_woken => self
-                    .bindings
-                    .check_constraints(&self.control)
-                    .map(|holds| holds.then_some(position))
-                    .map_err(Fault::from),
+                Ok(Some(position)) if self.bindings.has_woken => {
+                    self.wake().map(|holds| holds.then_some(position))
+                }
+                Ok(Some(Position::DONE)) if self.bindings.waiting.has_unknowns() => {
+                    self.label(label::Then::Step(Vec::new()), Position::DONE)
+                }
                 Ok(Some(Position::DONE)) => return Ok(true),
                 Ok(Some(position)) => {
                     at = position;
@@ -81,8 +87,10 @@ impl Engine {
 
     /// Ends a run. Unless its bindings are kept, they are undone.
     pub(crate) fn close(&mut self, run: &Run, keep_bindings: bool) {
-        if !keep_bindings {
-            self.bindings.undo(self.stacks.choices[run.floor].mark);
+        let mark = self.stacks.choices[run.floor].mark;
+        match keep_bindings {
+            true => self.bindings.waiting.undo(mark.waiting as usize),
+            false => self.bindings.undo(mark),
         }
         self.cut(run.floor + 1);
         self.stacks.release(Position::DONE);
@@ -147,7 +155,14 @@ impl Engine {
         let choice = &mut self.stacks.choices[cut];
         self.bindings.undo(choice.mark);
         (*at, self.scope) = (choice.resume, choice.scope);
+        if let Some(events) = &mut self.events {
+            events.back_to(
+                choice.events as usize,
+                matches!(choice.alternative, Alternative::Branch) && !choice.scope.is_library,
+            );
+        }
         match &mut choice.alternative {
+            Alternative::Label(_) => self.poll().and_then(|()| self.next_value(*at)),
             Alternative::Clauses { predicate, cursor, args } => {
                 let clause = Rc::clone(&cursor.next);
                 self.stacks.args.clear();

@@ -40,6 +40,8 @@ pub(super) enum Alternative {
     Branch,
     /// Empty while the built-in is running.
     Builtin(Option<Box<dyn Retry>>),
+    /// Empty while its values are being tested.
+    Label(Option<Box<super::label::Labelling>>),
     /// Active while the frame that made it is among the callers.
     Catch {
         catcher: Term,
@@ -55,6 +57,8 @@ pub(super) struct Choice {
     pub resume: Position,
     pub scope: crate::logic::Scope,
     pub mark: Mark,
+    /// How many events of the worked steps came before it.
+    pub events: u32,
     /// The frames and variables that existed when it was made.
     frames: u32,
     boundary: u64,
@@ -110,7 +114,16 @@ impl Engine {
         };
         let (mark, boundary) = (self.bindings.mark(), next_var_id());
         self.bindings.boundary = boundary;
-        self.stacks.choices.push(Choice { alternative, resume, scope: self.scope, mark, frames, boundary });
+        let events = self.events.as_ref().map_or(0, |events| events.kept.len() as u32);
+        self.stacks.choices.push(Choice {
+            alternative,
+            resume,
+            scope: self.scope,
+            mark,
+            events,
+            frames,
+            boundary,
+        });
     }
 
     /// Keeps only the first `count` choice points.

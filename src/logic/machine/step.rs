@@ -17,8 +17,13 @@ impl Engine {
             (Rc::clone(&frame.clause), frame.after, frame.first_slot as usize, frame.cut, frame.site);
         loop {
             let step = &clause.body[at.step as usize];
-            at.step += 1;
             self.scope = Scope { site: step.site.unwrap_or(site), is_library: clause.is_library };
+            if self.bindings.waiting.is_any
+                && let Some(next) = self.divert_step(&step.op, *at, base..base + clause.slots)?
+            {
+                return Ok(next);
+            }
+            at.step += 1;
             let slots = &mut self.stacks.slots[base..];
             let mark = |slot: &usize| {
                 if let Term::Int(count) = slots[*slot] {
@@ -50,20 +55,26 @@ impl Engine {
                     self.equate(&left, &right)?
                 }
                 Op::Is(result, expression) => self.is(result, expression, base)?,
-                Op::Compare(left, test, right) => match left.small_value(slots).zip(right.small_value(slots))
-                {
-                    Some((left, right)) => test(left.cmp(&right)),
-                    None => {
-                        let (left, right) =
-                            (left.build(slots, &self.control)?, right.build(slots, &self.control)?);
-                        self.compare_values(&left, *test, &right)?
+                Op::Compare(left, (_, test), right) => {
+                    match left.small_value(slots).zip(right.small_value(slots)) {
+                        Some((left, right)) => test(left.cmp(&right)),
+                        None => {
+                            let (left, right) =
+                                (left.build(slots, &self.control)?, right.build(slots, &self.control)?);
+                            self.compare_values(&left, *test, &right)?
+                        }
                     }
-                },
+                }
                 control => {
                     match control {
                         Op::Fresh(slot) => slots[*slot] = Term::var(),
                         Op::Try(step) => {
                             self.push_choice(Alternative::Branch, Position { step: *step as u32, ..*at })
+                        }
+                        Op::Hint(unknown, group) => {
+                            let (unknown, group) =
+                                (unknown.build(slots, &self.control)?, group.build(slots, &self.control)?);
+                            self.add_hint(unknown, group);
                         }
                         Op::Jump(step) => at.step = *step as u32,
                         Op::Cut => self.cut(cut as usize),

@@ -1,6 +1,15 @@
-//! Cycle notation: from syntax to permutations.
+//! Cycle notation: from syntax to permutations, and back out in other formats.
+
+mod format;
+mod latex;
+pub(crate) mod phrases;
+pub(crate) mod reasons;
 
 use std::str::FromStr;
+
+pub use format::Format;
+pub(crate) use format::top_row;
+pub(crate) use latex::{formula, math};
 
 use crate::error::{Error, Note, Place, Result, Source};
 use crate::perm::{Perm, Point};

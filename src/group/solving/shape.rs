@@ -1,0 +1,321 @@
+//! What conditions say about the lengths of an element's cycles, and how many permutations agree.
+
+use std::cell::RefCell;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::{One, ToPrimitive, Zero};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Condition;
+use crate::control::{Control, deeper};
+use crate::error::{Error, Result};
+use crate::number::{binomial, factorial, remove_factor};
+use crate::perm::{Dense, Domain};
+
+/// What is still to be done, once some cycles are closed.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Rest {
+    pub points: usize,
+    /// A bit for each prime power of the order that no cycle has supplied yet.
+    primes: u128,
+    /// Whether the cycles to come must be an odd permutation, if that matters.
+    is_odd: Option<bool>,
+    /// The points left in each purse. A purse holds the points on the cycles of one length in a known power.
+    purses: SmallVec<[usize; 6]>,
+}
+
+/// A length that a cycle may have.
+struct Length {
+    length: usize,
+    primes: u128,
+    /// The purse that it draws on, for each known power.
+    purses: SmallVec<[usize; 1]>,
+}
+
+pub(super) struct Root {
+    pub exponent: BigUint,
+    pub value: Dense,
+}
+
+pub(super) struct Shape {
+    /// Nothing if the conditions contradict each other outright.
+    pub whole: Option<Rest>,
+    /// Shortest first.
+    lengths: Vec<Length>,
+    /// The known powers, other than the identity. The first has the first purses.
+    pub roots: Vec<Root>,
+    /// For each point, its purse under the first root.
+    pub purse_of: Vec<usize>,
+    pub order: Option<BigUint>,
+    pub is_even: Option<bool>,
+    /// Whether anything but the parity is asked for.
+    pub restricts_lengths: bool,
+    possible: RefCell<FxHashMap<Rest, bool>>,
+    counts: RefCell<FxHashMap<(u32, Rest), BigUint>>,
+}
+
+/// The length of the cycles into which a power cuts one of this length.
+fn length_in_power(length: usize, exponent: &BigUint) -> usize {
+    length / length.gcd(&(exponent % length).to_usize().expect("it is below the length"))
+}
+
+/// The prime powers of an order, unless one of its primes is above `degree`.
+fn prime_powers(order: &BigUint, degree: usize) -> Option<Vec<BigUint>> {
+    let mut rest = Some(order.clone()).filter(|order| !order.is_zero())?;
+    let powers = (2..=degree).map(|prime| BigUint::from(prime).pow(remove_factor(&mut rest, prime) as u32));
+    let powers = powers.filter(|power| !power.is_one()).collect();
+    rest.is_one().then_some(powers)
+}
+
+impl Shape {
+    pub fn new(conditions: &[Condition], domain: &Domain) -> Result<Shape> {
+        let degree = domain.len();
+        let (mut orders, mut parities, mut multiples) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut roots, mut types) = (Vec::new(), Vec::new());
+        for condition in conditions {
+            match condition {
+                Condition::Order(order) => orders.push(order),
+                Condition::IsEven(is_even) => parities.push(*is_even),
+                Condition::CycleType(lengths) => types.push((BigUint::one(), lengths.clone())),
+                Condition::Power(exponent, value) if value.is_identity() => multiples.push(exponent),
+                Condition::Power(exponent, value) => {
+                    types.insert(roots.len(), (exponent.clone(), value.cycle_type()));
+                    roots.push(Root {
+                        exponent: exponent.clone(),
+                        value: domain.dense(value).expect("the domain was widened"),
+                    });
+                }
+                _ => {}
+            }
+        }
+        let powers = orders.first().map_or(Some(Vec::new()), |order| prime_powers(order, degree));
+        if powers.as_ref().is_some_and(|powers| powers.len() >= u128::BITS as usize) {
+            return Err(Error::limit("the order has too many prime factors to search for"));
+        }
+        let is_consistent = orders.iter().all_equal()
+            && parities.iter().all_equal()
+            && types.iter().all(|(_, lengths)| {
+                lengths.iter().fold(0usize, |sum, &length| sum.saturating_add(length)) <= degree
+            });
+        let (mut purse_numbers, mut purses) = (FxHashMap::default(), SmallVec::new());
+        for (index, (_, lengths)) in types.iter().enumerate().filter(|_| is_consistent) {
+            let fixed = degree - lengths.iter().sum::<usize>();
+            for (count, &length) in lengths.iter().dedup_with_count().chain([(fixed, &1)]) {
+                purse_numbers.insert((index, length), purses.len());
+                purses.push(count * length);
+            }
+        }
+        let allowed = |length: usize| {
+            let divides = |multiple: &&BigUint| (*multiple % length).is_zero();
+            if !multiples.iter().chain(&orders).all(divides) {
+                return None;
+            }
+            let supplied =
+                powers.iter().flatten().positions(|power| (BigUint::from(length) % power).is_zero());
+            let purse = |(index, (exponent, _)): (usize, &(BigUint, _))| {
+                purse_numbers.get(&(index, length_in_power(length, exponent))).copied()
+            };
+            let purses = types.iter().enumerate().map(purse).collect::<Option<_>>()?;
+            Some(Length { length, primes: supplied.fold(0, |bits, bit| bits | 1 << bit), purses })
+        };
+        let mut purse_of =
+            vec![purse_numbers.get(&(0, 1)).copied().filter(|_| !roots.is_empty()).unwrap_or(0); degree];
+        for cycle in roots.iter().take(1).filter(|_| is_consistent).flat_map(|root| root.value.cycles()) {
+            cycle.iter().for_each(|&point| purse_of[point] = purse_numbers[&(0, cycle.len())]);
+        }
+        let is_even = parities.first().copied();
+        let rest = |powers: &Vec<BigUint>| Rest {
+            points: degree,
+            primes: (1 << powers.len()) - 1,
+            is_odd: is_even.map(|is_even| !is_even),
+            purses,
+        };
+        Ok(Shape {
+            lengths: (1..=degree).filter_map(allowed).collect(),
+            whole: powers.as_ref().filter(|_| is_consistent).map(rest),
+            restricts_lengths: !(orders.is_empty() && multiples.is_empty() && types.is_empty()),
+            order: orders.first().copied().cloned(),
+            roots,
+            purse_of,
+            is_even,
+            possible: RefCell::default(),
+            counts: RefCell::default(),
+        })
+    }
+
+    /// What is left once a cycle of this length is closed, if it may be.
+    pub fn after(&self, rest: &Rest, length: usize) -> Option<Rest> {
+        rest.after(&self.lengths[self.lengths.binary_search_by_key(&length, |known| known.length).ok()?])
+    }
+
+    pub fn holds(&self, element: &Dense) -> bool {
+        let lengths = element.cycle_type();
+        let fixed = std::iter::repeat_n(1, element.degree() - lengths.iter().sum::<usize>());
+        let rest = self
+            .whole
+            .clone()
+            .and_then(|whole| fixed.chain(lengths).try_fold(whole, |rest, length| self.after(&rest, length)));
+        rest.is_some_and(|rest| rest.is_done())
+            && self.roots.iter().all(|root| element.pow(&root.exponent) == root.value)
+    }
+
+    /// The lengths that a cycle through the first purse's points can have, and how many those points are.
+    /// Taking the purses in turn keeps the states few.
+    fn next_lengths<'a>(&'a self, rest: &'a Rest) -> (impl Iterator<Item = (usize, Rest)> + 'a, usize) {
+        let first = rest.purses.iter().position(|&points| points > 0);
+        let drawing = self
+            .lengths
+            .iter()
+            .rev()
+            .filter(move |length| first.is_none_or(|first| length.purses[0] == first));
+        (
+            drawing.filter_map(|length| Some((length.length, rest.after(length)?))),
+            first.map_or(rest.points, |first| rest.purses[first]),
+        )
+    }
+
+    pub fn is_possible(&self, control: &Control) -> Result<bool> {
+        match &self.whole {
+            Some(whole) if self.restricts_lengths => self.can_finish(whole, control),
+            whole => Ok(whole.is_some()),
+        }
+    }
+
+    pub fn can_finish(&self, rest: &Rest, control: &Control) -> Result<bool> {
+        if rest.points == 0 {
+            return Ok(rest.is_done());
+        }
+        if let Some(&known) = self.possible.borrow().get(rest) {
+            return Ok(known);
+        }
+        control.check()?;
+        let mut tries = self.next_lengths(rest).0.map(|(_, next)| deeper(|| self.can_finish(&next, control)));
+        let can = tries.find(|can| !matches!(can, Ok(false))).transpose()?.is_some();
+        self.possible.borrow_mut().insert(rest.clone(), can);
+        Ok(can)
+    }
+
+    /// Whether a path of so many points, from this purse of the first root, can close into a cycle.
+    pub fn can_close(&self, rest: &Rest, path: usize, purse: usize, control: &Control) -> Result<bool> {
+        let suits =
+            |length: &&Length| length.length >= path && (self.roots.is_empty() || length.purses[0] == purse);
+        let mut tries = self
+            .lengths
+            .iter()
+            .filter(suits)
+            .filter_map(|length| rest.after(length))
+            .map(|next| self.can_finish(&next, control));
+        Ok(tries.find(|can| !matches!(can, Ok(false))).transpose()?.is_some())
+    }
+
+    /// In how many ways the points that are left can be arranged in cycles, keeping whole those of `paths`,
+    /// given by their numbers of points, that have a bit in `open`. A shape is counted with one list of paths.
+    pub fn count(&self, rest: &Rest, paths: &[usize], open: u32, control: &Control) -> Result<BigUint> {
+        if rest.points == 0 {
+            return Ok(u8::from(rest.is_done()).into());
+        }
+        if let Some(known) = self.counts.borrow().get(&(open, rest.clone())) {
+            return Ok(known.clone());
+        }
+        control.check()?;
+        let count = deeper(|| {
+            if open == 0 {
+                self.count_free(rest, control)
+            } else {
+                self.count_with_paths(rest, paths, open, control)
+            }
+        })?;
+        self.counts.borrow_mut().insert((open, rest.clone()), count.clone());
+        Ok(count)
+    }
+
+    /// Each arrangement is counted once for each point of the first purse, as the start of its cycle.
+    fn count_free(&self, rest: &Rest, control: &Control) -> Result<BigUint> {
+        let (lengths, starts) = self.next_lengths(rest);
+        let (mut total, mut sequences, mut placed) = (BigUint::ZERO, BigUint::one(), 0);
+        for (length, next) in lengths.collect_vec().into_iter().rev() {
+            (std::mem::replace(&mut placed, length)..length)
+                .for_each(|taken| sequences *= rest.points - taken);
+            total += self.count(&next, &[], 0, control)? * &sequences;
+        }
+        Ok(total / starts)
+    }
+
+    /// The first open path closes with some of the others and some free points, in any order.
+    fn count_with_paths(
+        &self,
+        rest: &Rest,
+        paths: &[usize],
+        open: u32,
+        control: &Control,
+    ) -> Result<BigUint> {
+        let points = |set: u32| {
+            paths
+                .iter()
+                .enumerate()
+                .filter(|(bit, _)| set >> bit & 1 == 1)
+                .map(|(_, size)| size)
+                .sum::<usize>()
+        };
+        let (free, first, mut total) =
+            (rest.points - points(open), 1 << open.trailing_zeros(), BigUint::ZERO);
+        let joined_sets = (0..=open).filter(|&set| set & !open == 0 && set & first != 0);
+        for (joined, length) in joined_sets.cartesian_product(&self.lengths) {
+            if let Some(added) = length.length.checked_sub(points(joined)).filter(|&added| added <= free)
+                && let Some(next) = rest.after(length)
+            {
+                let ways =
+                    binomial(&free.into(), added) * factorial(joined.count_ones() as usize + added - 1);
+                total += self.count(&next, paths, open & !joined, control)? * ways;
+            }
+        }
+        Ok(total)
+    }
+
+    /// Up to `most` of the lists of lengths, longest first, that finish `rest`. It may miss some if they are
+    /// hard to find, and then says so.
+    pub fn some_types(&self, rest: &Rest, most: usize, control: &Control) -> Result<(Vec<Vec<usize>>, bool)> {
+        const MOST_STEPS: usize = 100_000;
+        let (mut types, mut pending) = (Vec::new(), vec![(rest.clone(), Vec::new())]);
+        for _ in 0..MOST_STEPS {
+            let Some((rest, lengths)) = pending.pop_if(|_| types.len() < most) else { break };
+            for length in self
+                .lengths
+                .iter()
+                .filter(|next| lengths.last().is_none_or(|&last| next.length <= last))
+                .rev()
+            {
+                if let Some(next) = rest.after(length)
+                    && self.can_finish(&next, control)?
+                {
+                    pending.push((next, [&lengths[..], &[length.length]].concat()));
+                }
+            }
+            types.extend(rest.is_done().then_some(lengths));
+        }
+        Ok((types, pending.is_empty()))
+    }
+}
+
+impl Rest {
+    fn after(&self, cycle: &Length) -> Option<Rest> {
+        let (points, mut purses) = (self.points.checked_sub(cycle.length)?, self.purses.clone());
+        for &purse in &cycle.purses {
+            purses[purse] = purses[purse].checked_sub(cycle.length)?;
+        }
+        let is_odd = self.is_odd.map(|is_odd| is_odd != cycle.length.is_multiple_of(2));
+        Some(Rest { points, primes: self.primes & !cycle.primes, is_odd, purses })
+    }
+
+    fn is_done(&self) -> bool {
+        self.points == 0 && self.primes == 0 && self.is_odd != Some(true)
+    }
+
+    /// The same, for an even permutation.
+    pub fn even(&self) -> Option<Rest> {
+        (self.is_odd != Some(true)).then(|| Rest { is_odd: Some(false), ..self.clone() })
+    }
+}

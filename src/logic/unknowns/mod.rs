@@ -1,0 +1,143 @@
+//! Unknowns over groups.
+//!
+//! `X in G` gives X a domain, and the tests on X that follow are put off. Once anything else needs X's value,
+//! or could tell that it has none yet, X is labelled: the tests that the group engine can read become one
+//! [`Problem`](crate::group::solving::Problem), and the others are run on each of its solutions.
+
+mod counting;
+mod equations;
+mod gate;
+mod reading;
+mod waiting;
+mod words;
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+pub(super) use gate::Gate;
+pub(super) use waiting::{Wait, Waiting};
+
+use super::events::Event;
+use super::{Engine, Res, Term, walk};
+use crate::group::Group;
+use crate::group::solving::{Condition, Problem};
+use crate::symbol::names;
+
+/// The first unknown, and what is known of it.
+pub(super) struct Chosen {
+    pub unknown: Term,
+    name: Option<String>,
+    group: Group,
+    conditions: Vec<Condition>,
+    /// All that waits, less what the conditions stand for.
+    pub others: Vec<Wait>,
+}
+
+impl Chosen {
+    pub fn problem(&self) -> Res<Rc<Problem>> {
+        Ok(Rc::new(Problem::new(&self.group, self.conditions.clone())?))
+    }
+
+    pub fn event(&self, problem: &Rc<Problem>) -> Event {
+        Event::Solved { name: self.name.clone(), problem: Rc::clone(problem), count: None }
+    }
+}
+
+impl Engine {
+    /// Makes an unbound variable an unknown in a group.
+    pub(crate) fn add_domain(&mut self, unknown: &Term, group: Group) {
+        let is_known = |wait: &Wait| matches!(wait, Wait::Domain { unknown: other, group: its, .. } if unknown.is_same_variable(other) && its.has_same_generators(&group));
+        let mut waits = self.bindings.waiting.all().to_vec();
+        waits.retain(
+            |wait| !matches!(wait, Wait::Hint { unknown: other, .. } if unknown.is_same_variable(other)),
+        );
+        if !waits.iter().any(is_known) {
+            let written = self.events.as_ref().and_then(|_| self.place());
+            let name = written.and_then(|place| Some(place.text().split_once(" in ")?.0.trim().to_owned()));
+            waits.push(Wait::Domain { unknown: unknown.clone(), group, name });
+        }
+        self.wait_for(waits);
+    }
+
+    /// Notes that an `in` goal for this variable comes later.
+    pub(super) fn add_hint(&mut self, unknown: Term, group: Term) {
+        let waits = self.bindings.waiting.all();
+        if unknown.is_unbound()
+            && !waits.iter().filter_map(Wait::unknown).any(|other| unknown.is_same_variable(other))
+        {
+            self.wait_for([&waits[..], &[Wait::Hint { unknown, group }]].concat());
+        }
+    }
+
+    pub(super) fn put_off(&mut self, goal: Term) {
+        let test = Wait::Test { goal, scope: self.scope };
+        self.wait_for([&self.bindings.waiting.all()[..], &[test]].concat());
+    }
+
+    pub(super) fn wait_for(&mut self, waits: Vec<Wait>) {
+        waits.iter().filter_map(Wait::unknown).for_each(Term::watch);
+        self.bindings.waiting.replace(waits, self.bindings.boundary);
+    }
+
+    /// After a watched variable is bound: checks domains, and runs the tests that have all their values.
+    #[cold]
+    pub(super) fn wake(&mut self) -> Res<bool> {
+        if !self.bindings.check_constraints(&self.control)? {
+            return Ok(false);
+        }
+        if !self.bindings.waiting.is_any {
+            return Ok(true);
+        }
+        let (mut kept, mut due) = (Vec::new(), Vec::new());
+        for wait in self.bindings.waiting.all().iter() {
+            match wait {
+                Wait::Test { goal, scope } if walk::variables(goal, &self.control)?.is_empty() => {
+                    due.push((goal.clone(), *scope))
+                }
+                Wait::Domain { unknown, group, .. } => match unknown.walk() {
+                    Term::Var(_) => kept.push(wait.clone()),
+                    Term::Perm(perm) if group.contains(&perm, &self.control)? => {}
+                    _ => return Ok(false),
+                },
+                Wait::Hint { unknown, .. } if !unknown.is_unbound() => {}
+                _ => kept.push(wait.clone()),
+            }
+        }
+        self.wait_for(kept);
+        let caller = self.scope;
+        for (goal, scope) in due {
+            self.scope = scope;
+            let holds = match goal.operands(names::EQUALS) {
+                Some([left, right]) => self.equate(left, right),
+                None => self.solve_once(goal.clone()),
+            };
+            if matches!(holds, Err(super::Fault::NoValue)) || !holds? {
+                return Ok(false);
+            }
+        }
+        self.scope = caller;
+        Ok(true)
+    }
+
+    /// Takes the first unknown, and reads the tests that have no other.
+    pub(super) fn choose_unknown(&mut self) -> Res<Chosen> {
+        let waits = self.bindings.waiting.all();
+        let (first, wait) =
+            waits.iter().find_position(|wait| matches!(wait, Wait::Domain { .. })).expect("one is waiting");
+        let Wait::Domain { unknown, group, name } = wait.clone() else { unreachable!("it was just matched") };
+        let mut chosen = Chosen { unknown, name, group, conditions: Vec::new(), others: Vec::new() };
+        for wait in waits[..first].iter().chain(&waits[first + 1..]) {
+            let (conditions, is_exact) = match wait {
+                Wait::Domain { unknown, group, .. } if unknown.is_same_variable(&chosen.unknown) => {
+                    (vec![Condition::Within(group.clone())], true)
+                }
+                Wait::Test { goal, scope } => self.read_test(goal, *scope, &chosen.unknown)?,
+                _ => (Vec::new(), false),
+            };
+            chosen.conditions.extend(conditions);
+            chosen.others.extend((!is_exact).then(|| wait.clone()));
+        }
+        Ok(chosen)
+    }
+}

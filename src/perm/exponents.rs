@@ -1,0 +1,51 @@
+//! Which powers and roots a permutation has.
+
+use itertools::Itertools;
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::Zero;
+
+use super::{Perm, Point};
+
+impl Perm {
+    /// For each cycle, how far along it `target` moves its points, and its length; or else a point that
+    /// `target` moves as no power would.
+    pub(crate) fn shifts_to(&self, target: &Perm) -> Result<Vec<(usize, usize)>, Point> {
+        if let Some(&stranger) = target.support().iter().find(|&&point| self.image(point) == point) {
+            return Err(stranger);
+        }
+        let shift = |cycle: Vec<Point>| {
+            let shift = cycle.iter().position(|&point| point == target.image(cycle[0])).ok_or(cycle[0])?;
+            let astray =
+                (0..cycle.len()).find(|&at| target.image(cycle[at]) != cycle[(at + shift) % cycle.len()]);
+            astray.map_or(Ok((shift, cycle.len())), |at| Err(cycle[at]))
+        };
+        self.cycles().into_iter().map(shift).collect()
+    }
+
+    /// The least exponent from 0 that gives `target`, by the Chinese remainder theorem.
+    pub(crate) fn logarithm(&self, target: &Perm) -> Option<BigUint> {
+        let (mut least, mut period) = (BigInt::ZERO, BigInt::from(1));
+        for (shift, length) in self.shifts_to(target).ok()?.into_iter().unique() {
+            let common = period.extended_gcd(&length.into());
+            let (steps, remainder) = (shift - &least).div_rem(&common.gcd);
+            if !remainder.is_zero() {
+                return None;
+            }
+            least += steps * common.x * &period;
+            period *= length / common.gcd;
+            least = least.mod_floor(&period);
+        }
+        least.to_biguint()
+    }
+
+    /// A power with this positive exponent makes the cycles of each length in bundles. This gives a length of
+    /// which there is no whole number of bundles, how many cycles have it, and the size of a bundle.
+    pub(crate) fn cycles_without_root(&self, exponent: &BigUint) -> Option<(usize, usize, BigUint)> {
+        self.cycle_type().into_iter().dedup_with_count().find_map(|(count, length)| {
+            // The part of the exponent that is made of the length's primes.
+            let bundle = exponent.gcd(&BigUint::from(length).modpow(&exponent.bits().into(), exponent));
+            (!(BigUint::from(count) % &bundle).is_zero()).then_some((length, count, bundle))
+        })
+    }
+}
