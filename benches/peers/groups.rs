@@ -155,3 +155,32 @@ pub fn run() {
         }
     }
 }
+
+/// Against trying every element, which is how GAP is asked when no function of its own fits.
+pub fn run_unknowns() {
+    header();
+    let rows = [
+        (
+            "list the square roots of (1 2 3)(4 5 6) in S10",
+            "X^2 = (1 2 3)(4 5 6)",
+            "x^2 = (1 2 3)(4 5 6)",
+            true,
+        ),
+        (
+            "list the conjugators of two elements of type 4, 3, 2",
+            "((1 2 3 4)(5 6 7)(8 9))^X = (10 3 5 1)(2 9 4)(6 7)",
+            "((1 2 3 4)(5 6 7)(8 9))^x = (10 3 5 1)(2 9 4)(6 7)",
+            true,
+        ),
+        ("count the elements of order 12", "order(X) = 12", "Order(x) = 12", false),
+    ];
+    for (work, ours, theirs, is_listed) in rows {
+        let query = if is_listed {
+            format!("length(findall(X, (X in S10, {ours})))")
+        } else {
+            format!("count((X in S10, {ours}))")
+        };
+        let filtered = format!("Length(Filtered(SymmetricGroup(10), x -> {theirs}))");
+        compare(work, timed(|| in_a_session("true", std::slice::from_ref(&query))).1, "", &[filtered]);
+    }
+}

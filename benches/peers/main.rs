@@ -11,7 +11,7 @@ mod measure;
 mod puzzles;
 
 fn main() {
-    let sections: [(&str, fn()); 7] = [
+    let sections: [(&str, fn()); 8] = [
         ("kernels", kernels::run),
         ("logic", logic::run),
         ("puzzles", puzzles::run),
@@ -19,6 +19,7 @@ fn main() {
         ("short", puzzles::run_short),
         ("boards", boards::run),
         ("groups", groups::run),
+        ("unknowns", groups::run_unknowns),
     ];
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

@@ -56,7 +56,7 @@ impl<'a> Answers<'a> {
     /// # Errors
     /// When the control stops the work.
     pub fn steps(&mut self) -> Result<Vec<String>> {
-        Ok(steps::take(self.engine)?)
+        Ok(steps::take(self.engine, self.is_finished)?)
     }
 
     fn advance(&mut self) -> Result<Option<Answer>> {

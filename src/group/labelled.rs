@@ -94,6 +94,14 @@ impl Group {
             .collect()
     }
 
+    /// `S5` or `A5`, if it is that group on the points from 1.
+    pub(crate) fn giant_name(&self) -> Option<String> {
+        let giant = self.dense.giant(&Control::new()).ok()??;
+        let is_from_one =
+            self.points(&giant.points).into_iter().eq((1..=giant.points.len() as u64).map(Point::from));
+        is_from_one.then(|| format!("{}{}", if giant.is_alternating { 'A' } else { 'S' }, giant.points.len()))
+    }
+
     /// Sorted.
     pub(crate) fn orbit(&self, point: Point) -> Vec<Point> {
         self.orbits().into_iter().find(|orbit| orbit.contains(&point)).unwrap_or(vec![point])

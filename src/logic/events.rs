@@ -42,6 +42,11 @@ pub(crate) enum Event {
         problem: Rc<Problem>,
         count: Option<(BigUint, Method)>,
     },
+    /// An unknown took a value. That is worth saying only if it is a counterexample, and the answer is no.
+    Took {
+        name: Option<String>,
+        value: Term,
+    },
     /// From a count, that of the elements that a negation rules out.
     Excluded(BigUint, BigUint),
     /// Words of so many letters were counted through so many products.

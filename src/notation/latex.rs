@@ -132,6 +132,7 @@ pub(crate) fn formula(text: &str) -> String {
         let is_operand = |c: char| c.is_alphanumeric() || "_'\"".contains(c);
         rest = after;
         match (token, exponents.last_mut()) {
+            (" ", _) if after.starts_with("(mod ") => out.push_str("\\;"),
             (" ", _) if follows_operand && after.starts_with(is_operand) => out.push_str("\\;"),
             (
                 " " | "(" | ")" | "[" | "]" | "," | "+" | "-" | "=" | "/" | "!" | "|" | "<" | ">" | "." | ":"
@@ -149,6 +150,12 @@ pub(crate) fn formula(text: &str) -> String {
                 exponents.push(0);
                 rest = rest.trim_start();
                 continue;
+            }
+            _ if matches!(first, 'S' | 'A')
+                && token.len() > 1
+                && token[1..].bytes().all(|byte| byte.is_ascii_digit()) =>
+            {
+                out.push_str(&format!("{first}_{{{}}}", &token[1..]));
             }
             ("{" | "}", _) => out.push_str(&format!("\\{token}")),
             ("lcm" | "gcd" | "mod" | "Stab", _) => out.push_str(&format!("\\mathrm{{{token}}}")),

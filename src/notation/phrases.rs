@@ -42,6 +42,9 @@ pub(crate) fn sets(sets: impl IntoIterator<Item = Vec<Point>>) -> String {
 }
 
 pub(crate) fn group(group: &Group) -> String {
+    if let Some(name) = group.giant_name() {
+        return name;
+    }
     format!("⟨{}⟩", cut(group.generators().iter().join(", ")))
 }
 

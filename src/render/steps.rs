@@ -6,18 +6,19 @@ use num_integer::Integer;
 
 use super::unknown_steps;
 use crate::logic::events::Event;
+use crate::logic::print::brief;
 use crate::logic::{Engine, Res, Term};
 use crate::notation::phrases::{cycles_of, number, perm, shortened};
 use crate::notation::{Format, math};
 use crate::perm::{Perm, Point, ProductOrder};
 
 /// The steps that have not been shown yet.
-pub(crate) fn take(engine: &mut Engine) -> Res<Vec<String>> {
+pub(crate) fn take(engine: &mut Engine, is_no: bool) -> Res<Vec<String>> {
     let Some(events) = &mut engine.events else { return Ok(Vec::new()) };
     let fresh = events.kept[std::mem::replace(&mut events.shown, events.kept.len())..].to_vec();
     let has_overflowed = std::mem::take(&mut events.has_overflowed);
     let mut lines = Vec::new();
-    for event in &fresh {
+    for event in fresh.iter().filter(|event| is_no || !matches!(event, Event::Took { .. })) {
         lines.extend(engine.quietly(|engine| describe(engine, event))?);
     }
     lines.extend(has_overflowed.then(|| "... and more steps of the same kinds".to_owned()));
@@ -58,6 +59,10 @@ fn describe(engine: &mut Engine, event: &Event) -> Res<Vec<String>> {
         Event::Solved { name, problem, count } => {
             unknown_steps::lines(name.as_deref().unwrap_or("X"), problem, count.as_ref(), &engine.control)?
         }
+        Event::Took { name, value } => vec![format!(
+            "it fails for {}",
+            math(format!("{} = {}", name.as_deref().unwrap_or("X"), brief(value)))
+        )],
         Event::Excluded(all, excluded) => {
             vec![format!(
                 "take away those that are ruled out: {}",
@@ -203,6 +208,9 @@ pub(crate) fn conjugate(base: &Perm, by: &Perm) -> Vec<String> {
 }
 
 fn rearranged([before, after, other]: [&Perm; 3], is_inverse: bool, order: ProductOrder) -> Vec<String> {
+    if before.is_identity() && after.is_identity() {
+        return if is_inverse { inverse(other) } else { Vec::new() };
+    }
     let undone = [before.inverse(), other.clone(), after.inverse()];
     let mut written =
         undone.iter().enumerate().filter(|(at, factor)| *at == 1 || !factor.is_identity()).collect_vec();

@@ -54,11 +54,19 @@ pub(super) struct Plan<'a> {
 }
 
 impl Plan<'_> {
-    /// How many words filling it takes.
+    fn root_count(&self) -> f64 {
+        (self.roots.len() / self.states.layout.width) as f64
+    }
+
+    /// How many words filling it takes: from the roots, and from the goal. The roots save the symmetric words,
+    /// but forget which moves came last, which is a loss where many commute.
+    fn costs(&self) -> [f64; 2] {
+        let count = |length: usize| self.states.successors.word_count(length);
+        [self.root_count() * count(self.distance - self.ball.radius()), count(self.distance)]
+    }
+
     pub fn cost(&self) -> f64 {
-        let successors = &self.states.successors;
-        let growth = successors.word_count(self.distance) / successors.word_count(self.ball.radius());
-        (self.roots.len() / self.states.layout.width) as f64 * growth
+        self.costs().into_iter().fold(f64::MAX, f64::min)
     }
 
     pub fn is_worth_storing(&self) -> bool {
@@ -67,7 +75,9 @@ impl Plan<'_> {
 
     /// Its length in words, unless even a byte for each class is too much.
     pub fn length(&self, control: &Control) -> Option<usize> {
-        let classes = self.cost() / if self.fingerprint.joins_inverses { 2.0 } else { 1.0 };
+        let count = |length: usize| self.states.successors.word_count(length);
+        let growth = count(self.distance) / count(self.ball.radius());
+        let classes = self.root_count() * growth / if self.fingerprint.joins_inverses { 2.0 } else { 1.0 };
         let bytes = [2.5, 1.5, 1.0].map(|each| each * classes);
         bytes
             .into_iter()
@@ -100,28 +110,55 @@ impl Plan<'_> {
         let (states, ball) = (self.states, self.ball);
         let activity = control.announce(format!("listing the states {} moves from solved", self.distance));
         let words: Vec<AtomicU64> = (0..length).map(|_| AtomicU64::new(0)).collect();
-        let roots = self.roots.chunks_exact(states.layout.width).collect_vec();
         let successors = Successors::new(&states.moves.inverses());
-        let (levels, done) = (self.distance - ball.radius(), AtomicUsize::new(0));
-        roots.par_chunks(roots.len() / 1024 + 1).try_for_each(|some| {
-            let mut rows = vec![0; levels * states.backward.output_len()];
+        let [from_roots, from_goal] = self.costs();
+        let (starts, walked) = match from_roots <= from_goal {
+            true => (
+                self.roots.chunks_exact(states.layout.width).map(|root| (root.to_vec(), None)).collect(),
+                ball.radius(),
+            ),
+            false => openings(states, &successors, self.distance - 1),
+        };
+        let (block, done) = (states.backward.output_len(), AtomicUsize::new(0));
+        starts.par_chunks(starts.len() / 1024 + 1).try_for_each(|some| {
+            let mut rows = vec![0; (self.distance - walked) * block];
             let mut filler =
                 Filler { plan: self, successors: &successors, words: &words, hashes: Vec::new(), control };
-            for root in some {
-                states.backward.apply(root, &mut rows[..states.backward.output_len()]);
-                let children = rows.chunks_exact(root.len()).take(states.moves.len());
-                let outward = children
-                    .positions(|child| ball.distance(child).is_none())
-                    .map(|by| by as u32)
-                    .collect_vec();
-                filler.descend(root, &outward, &mut rows[states.backward.output_len()..])?;
+            for (start, last) in some {
+                states.backward.apply(start, &mut rows[..block]);
+                let leaves = |&&by: &&u32| {
+                    ball.distance(&rows[by as usize * start.len()..][..start.len()])
+                        .is_none_or(|near| near > walked)
+                };
+                let outward = successors.of(*last).iter().filter(leaves).copied().collect_vec();
+                filler.descend(start, &outward, &mut rows[block..])?;
             }
-            filler.flush()?;
-            activity.reach(done.fetch_add(some.len(), Relaxed), roots.len());
-            control.check()
+            activity.reach(done.fetch_add(some.len(), Relaxed), starts.len());
+            filler.flush()
         })?;
         Ok(words.into_iter().map(AtomicU64::into_inner).collect())
     }
+}
+
+/// Enough words from the goal to share among threads, as states with their last moves, and their length.
+fn openings(
+    states: &States,
+    successors: &Successors,
+    longest: usize,
+) -> (Vec<(Vec<u8>, Option<usize>)>, usize) {
+    let length = (0..longest).take_while(|&length| successors.word_count(length + 1) < 1e4).count();
+    let children = |(row, last): (Vec<u8>, Option<usize>)| {
+        successors.of(last).iter().map(move |&by| {
+            let mut child = row.clone();
+            states.backward.apply_one(by as usize, &row, &mut child);
+            (child, Some(by as usize))
+        })
+    };
+    (
+        (0..length)
+            .fold(vec![(states.goal_row(), None)], |words, _| words.into_iter().flat_map(children).collect()),
+        length,
+    )
 }
 
 struct Filler<'a> {

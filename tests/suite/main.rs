@@ -12,6 +12,7 @@ mod prompt;
 mod puzzles;
 #[cfg(unix)]
 mod shell;
+mod unknowns;
 
 use permlog::Session;
 

@@ -13,7 +13,7 @@ use crate::group::Elements;
 use crate::perm::{Dense, Perm};
 
 /// A coset this large cannot be walked to its end.
-const HUGE: u64 = 1_000_000_000;
+const HUGE: u64 = 10_000_000;
 /// After so many steps in a huge coset with no solution, every other step is a random sample.
 const PATIENCE: usize = 20_000;
 
@@ -45,8 +45,18 @@ struct Sampler {
     is_turned_down: bool,
 }
 
+/// When random samples join the walk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sampling {
+    /// For a caller that goes to the end.
+    Never,
+    WhenStuck,
+    /// For an unknown that a huge search for others follows: the first elements in order are the least typical.
+    AtOnce,
+}
+
 impl Listing {
-    pub fn new(problem: Rc<Problem>, control: &Control) -> Result<Listing> {
+    pub fn new(problem: Rc<Problem>, sampling: Sampling, control: &Control) -> Result<Listing> {
         let Some(coset) = (if problem.has_possible_shape(control)? { problem.coset(control)? } else { None })
         else {
             return Ok(Listing { problem, source: Source::Nothing, sampler: None });
@@ -55,23 +65,20 @@ impl Listing {
             true => Source::Everything(Elements::new(&coset.subgroup, control)?),
             false => Source::Walk(Walk::new(coset, control)?),
         };
-        let sampler = (coset.subgroup.order(control)? > HUGE.into()).then(|| Sampler {
-            coset: coset.clone(),
-            is_subgroup: coset.shift.is_identity(),
-            // A fixed seed, so that a script prints the same each time.
-            random: seeded(0),
-            misses: 0,
-            passed: None,
-            early: FxHashSet::default(),
-            offered: None,
-            is_turned_down: false,
-        });
+        let is_huge = coset.subgroup.order(control)? > HUGE.into();
+        let sampler =
+            (sampling == Sampling::AtOnce || (sampling == Sampling::WhenStuck && is_huge)).then(|| Sampler {
+                coset: coset.clone(),
+                is_subgroup: coset.shift.is_identity(),
+                // A fixed seed, so that a script prints the same each time.
+                random: seeded(0),
+                misses: if sampling == Sampling::AtOnce { PATIENCE } else { 0 },
+                passed: None,
+                early: FxHashSet::default(),
+                offered: None,
+                is_turned_down: true,
+            });
         Ok(Listing { problem, source, sampler })
-    }
-
-    /// For a caller that goes to the end, and so gains nothing by samples.
-    pub fn in_order(problem: Rc<Problem>, control: &Control) -> Result<Listing> {
-        Ok(Listing { sampler: None, ..Listing::new(problem, control)? })
     }
 
     /// Says that the last solution failed a test of the caller's, as it would again.

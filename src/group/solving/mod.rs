@@ -18,7 +18,7 @@ use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 pub(crate) use count::{Method, Types};
-pub(crate) use listing::Listing;
+pub(crate) use listing::{Listing, Sampling};
 use shape::Shape;
 
 use super::{DenseGroup, Group};

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::{Condition, Listing, Problem};
+use super::{Condition, Listing, Problem, Sampling};
 use crate::control::Control;
 use crate::group::named::Family;
 
@@ -14,7 +14,7 @@ fn samples_and_the_walk_never_give_the_same_solution() {
     let group = Family::Symmetric.of_size(16, &control).unwrap();
     // Only 120 elements are swaps, and most are powers of a sample soon.
     let problem = Problem::new(&group, vec![Condition::Order(2u8.into())]).unwrap();
-    let mut listing = Listing::new(Rc::new(problem), &control).unwrap();
+    let mut listing = Listing::new(Rc::new(problem), Sampling::WhenStuck, &control).unwrap();
     let mut swaps = Vec::new();
     for _ in 0..60_000 {
         match listing.next(&control).unwrap().unwrap() {

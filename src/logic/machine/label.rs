@@ -7,6 +7,7 @@ use super::stacks::{Alternative, Position};
 use crate::group::solving::Listing;
 use crate::logic::clause::Op;
 use crate::logic::database::PredicateId;
+use crate::logic::events::Event;
 use crate::logic::pattern::Pattern;
 use crate::logic::unknowns::Gate;
 use crate::logic::{Engine, Res, Term};
@@ -14,6 +15,7 @@ use crate::symbol::names;
 
 pub(super) struct Labelling {
     unknown: Term,
+    name: Option<String>,
     values: Listing,
     then: Then,
 }
@@ -33,11 +35,16 @@ impl Engine {
     pub(super) fn label(&mut self, then: Then, resume: Position) -> Res<Next> {
         let chosen = self.choose_unknown()?;
         let problem = chosen.problem()?;
-        let values = Listing::new(Rc::clone(&problem), &self.control)?;
+        let values = Listing::new(Rc::clone(&problem), chosen.sampling(&self.control)?, &self.control)?;
         self.record(|| chosen.event(&problem));
         self.wait_for(chosen.others);
         self.push_choice(
-            Alternative::Label(Some(Box::new(Labelling { unknown: chosen.unknown, values, then }))),
+            Alternative::Label(Some(Box::new(Labelling {
+                unknown: chosen.unknown,
+                name: chosen.name,
+                values,
+                then,
+            }))),
             resume,
         );
         self.next_value(resume)
@@ -64,6 +71,7 @@ impl Engine {
             self.events.iter_mut().for_each(|kept| kept.back_to(events as usize, false));
             self.poll()?;
         }
+        self.record(|| Event::Took { name: labelling.name.clone(), value: labelling.unknown.walk() });
         let then = labelling.then.clone();
         self.stacks.choices[newest].alternative = Alternative::Label(Some(labelling));
         match then {

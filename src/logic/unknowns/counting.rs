@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::{Chosen, Wait};
 use crate::control::deeper;
 use crate::group::Group;
-use crate::group::solving::{Condition, Listing, Method, Problem};
+use crate::group::solving::{Condition, Listing, Method, Problem, Sampling};
 use crate::logic::events::Event;
 use crate::logic::{Engine, Res, Term, walk};
 use crate::perm::Perm;
@@ -50,7 +50,7 @@ impl Engine {
             return self.count_by_classes(&chosen, problem);
         }
         let (mut listing, mut total) =
-            (Listing::in_order(Rc::clone(&problem), &self.control)?, BigUint::ZERO);
+            (Listing::new(Rc::clone(&problem), Sampling::Never, &self.control)?, BigUint::ZERO);
         while let Some(value) = listing.next(&self.control)? {
             self.control.check()?;
             total += self.quietly(|engine| {

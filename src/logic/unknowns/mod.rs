@@ -20,14 +20,15 @@ pub(super) use waiting::{Wait, Waiting};
 
 use super::events::Event;
 use super::{Engine, Res, Term, walk};
+use crate::control::Control;
 use crate::group::Group;
-use crate::group::solving::{Condition, Problem};
+use crate::group::solving::{Condition, Problem, Sampling};
 use crate::symbol::names;
 
 /// The first unknown, and what is known of it.
 pub(super) struct Chosen {
     pub unknown: Term,
-    name: Option<String>,
+    pub name: Option<String>,
     group: Group,
     conditions: Vec<Condition>,
     /// All that waits, less what the conditions stand for.
@@ -37,6 +38,22 @@ pub(super) struct Chosen {
 impl Chosen {
     pub fn problem(&self) -> Res<Rc<Problem>> {
         Ok(Rc::new(Problem::new(&self.group, self.conditions.clone())?))
+    }
+
+    pub fn sampling(&self, control: &Control) -> Res<Sampling> {
+        const HUGE: u64 = 1_000_000_000;
+        let (mut together, mut has_others) = (self.group.order(control)?, false);
+        for wait in &self.others {
+            if let Wait::Domain { group, .. } = wait {
+                (together, has_others) = (together * group.order(control)?, true);
+            }
+        }
+        let has_tests = self.others.iter().any(|wait| matches!(wait, Wait::Test { .. }));
+        Ok(if has_others && has_tests && together > HUGE.into() {
+            Sampling::AtOnce
+        } else {
+            Sampling::WhenStuck
+        })
     }
 
     pub fn event(&self, problem: &Rc<Problem>) -> Event {

@@ -1,0 +1,243 @@
+//! Unknowns against generate and test.
+
+use itertools::Itertools;
+use permlog::Session;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{RngExt, SeedableRng};
+
+use crate::answers;
+
+const RULES: &str = "
+commutes(A, B) :- A*B = B*A.
+small(A) :- order(A) = 2.
+small(A) :- order(A, 3).
+classify(A, even) :- sign(A, 1), !.
+classify(_, odd).
+commutes_with_all([], _).
+commutes_with_all([P|Ps], A) :- commutes(A, P), commutes_with_all(Ps, A).
+listed((1 2)). listed((1 2 3)). listed(()). listed(nothing).
+square(A, B) :- B is A*A.
+";
+
+/// `X` and `Y` are the unknowns, `P` and `Q` members or strangers, `N` a small number and `I` and `J` points.
+const CONDITIONS: [&str; 58] = [
+    "X*P = P*X",
+    "P^X = Q",
+    "P^X = P^Q",
+    "X*P = Q*X",
+    "X^-1*P*X = P^Q",
+    "X^P = X",
+    "conjugate(P, X, P^Q)",
+    "commutator(X, P) = ()",
+    "X^N = P",
+    "X^N = P^N",
+    "X^N = ()",
+    "X^ -2 = P^2",
+    "P^N is X^N",
+    "power(X, N, Q^N)",
+    "X*X =:= P^2",
+    "inverse(X, X)",
+    "X ∘ P = Q",
+    "P*X*Q = Q*P",
+    "(X*P)^2 = ()",
+    "X = P",
+    "X == P",
+    "X \\= P",
+    "X \\== ()",
+    "dif(X, P)",
+    "\\+ X*P = P*X",
+    "X^2 \\= ()",
+    "order(X) = N",
+    "order(X, N)",
+    "N is order(X)",
+    "order(X) =:= N + 1",
+    "order(X) =\\= 2",
+    "order(X) > N",
+    "order(X*P) = N",
+    "sign(X) = -1",
+    "parity(X, even)",
+    "cycle_type(X) = cycle_type(P)",
+    "cycle_type(X, [2, 2])",
+    "length(support(X)) = N",
+    "image(X, I) = J",
+    "image(X, I, J)",
+    "image(X, [I, J]) = image(P, [I, J])",
+    "image(X, I) \\= I",
+    "set_image(X, [I, J]) = set_image(P, [I, J])",
+    "X in <P, Q>",
+    "X*P in <Q>",
+    "\\+ X in A4",
+    "<P>^X = <P^Q>",
+    "is_conjugate(A5, X, P)",
+    "commutes(X, P)",
+    "small(X)",
+    "classify(X, odd)",
+    "commutes_with_all([P, Q], X)",
+    "square(X) = P^2",
+    "(order(X) = 2 ; image(X, I) = I)",
+    "(sign(X) = 1 -> order(X) > 1 ; X^2 = ())",
+    "forall(member(Z, [P, Q]), X*Z \\= Z*X)",
+    "once(member(K, [2, 3])), order(X) =< K",
+    "_ is order(X)",
+];
+
+const JOINT_CONDITIONS: [&str; 8] = [
+    "X*Y = Y*X",
+    "X^Y = X^-1",
+    "X*Y = P",
+    "order(X*Y) = N",
+    "X \\= Y",
+    "Y^2 = X",
+    "order(<X, Y>) > 6",
+    "X @< Y",
+];
+
+const GROUPS: [&str; 9] = [
+    "S4",
+    "S5",
+    "A5",
+    "D6",
+    "<(1 2 3), (1 2), (4 5)>",
+    "A4",
+    "sym([2, 3, 5, 7])",
+    "<(1 2 3 4), (1 5)(2 6)>",
+    "A6",
+];
+
+struct Maker {
+    random: Xoshiro256PlusPlus,
+    session: Session,
+}
+
+impl Maker {
+    fn new(seed: u64) -> Maker {
+        let mut session = Session::new();
+        session.load("rules.plg", RULES).unwrap();
+        Maker { random: Xoshiro256PlusPlus::seed_from_u64(seed), session }
+    }
+
+    fn fill(&mut self, template: &str, unknown: &str, group: &str) -> String {
+        let mut element = || {
+            let source = if self.random.random_ratio(1, 6) { "S5" } else { group };
+            format!("({})", answers(&mut self.session, &format!("random_element({source})"))[0])
+        };
+        let [p, q] = [element(), element()];
+        let [n, i, j] = [0..7, 1..6, 1..7].map(|range| self.random.random_range(range).to_string());
+        let filled = [("P", p), ("Q", q), ("N", n), ("I", i), ("J", j), ("X", unknown.to_owned())];
+        let fresh = format!("_K{}", self.random.random::<u32>());
+        filled.iter().fold(template.replace('K', &fresh).replace('Z', "_Z"), |text, (hole, value)| {
+            text.replace(hole, value)
+        })
+    }
+
+    /// Goals with their domains anywhere among them, and the same by generate and test.
+    fn queries(&mut self, groups: &[&str], are_two: bool) -> (String, String) {
+        let group = *groups.choose(&mut self.random).unwrap();
+        let unknowns = if are_two { &["X", "Y"][..] } else { &["X"] };
+        let mut goals = Vec::new();
+        for _ in 0..self.random.random_range(1..=3) {
+            let (template, unknown) =
+                (*CONDITIONS.choose(&mut self.random).unwrap(), *unknowns.choose(&mut self.random).unwrap());
+            goals.push(self.fill(template, unknown, group));
+        }
+        if are_two {
+            let template = *JOINT_CONDITIONS.choose(&mut self.random).unwrap();
+            goals.push(self.fill(template, "X", group));
+        }
+        let plain = unknowns
+            .iter()
+            .map(|name| format!("member({name}, elements({group}))"))
+            .chain(goals.clone())
+            .join(", ");
+        goals.extend(unknowns.iter().map(|name| format!("{name} in {group}")));
+        goals.shuffle(&mut self.random);
+        (goals.join(", "), plain)
+    }
+
+    fn compare(&mut self, solved: &str, plain: &str, template: &str, is_in_order: bool) {
+        let mut all = |goal: &str, sorting: &str| {
+            answers(&mut self.session, &format!("findall({template}, ({goal}), _All), {sorting}(_All, All)"))
+        };
+        assert_eq!(all(solved, "msort"), all(plain, "msort"), "{solved}");
+        assert!(!is_in_order || all(solved, "=") == all(plain, "="), "out of order: {solved}");
+        let mut count = |goal: &str| answers(&mut self.session, &format!("count(({goal}))"));
+        assert_eq!(count(solved), count(plain), "count of {solved}");
+    }
+}
+
+#[test]
+fn conditions_in_any_order_give_the_answers_of_generate_and_test() {
+    let mut maker = Maker::new(1);
+    for round in 0..1500 {
+        if round == 1100 {
+            maker.session.set_product_order(permlog::ProductOrder::RightToLeft);
+        }
+        let (solved, plain) = maker.queries(&GROUPS, false);
+        maker.compare(&solved, &plain, "X", solved.starts_with("X in") && !solved.starts_with("X in <"));
+    }
+}
+
+#[test]
+fn two_unknowns_do_too() {
+    let mut maker = Maker::new(2);
+    for round in 0..200 {
+        let (solved, plain) =
+            maker.queries(if round % 10 == 0 { &["S5"] } else { &["S4", "D6", "A4"] }, true);
+        maker.compare(&solved, &plain, "X-Y", false);
+    }
+}
+
+#[test]
+fn counts_by_classes_and_choices_made_before_labelling_agree() {
+    let mut maker = Maker::new(3);
+    for _ in 0..25 {
+        let (solved, plain) =
+            maker.queries(&["mathieu(11)", "wreath_product(S3, S3)", "direct_product(S4, S5)"], false);
+        maker.compare(&solved, &plain, "X", false);
+    }
+    // This group is too large to be labelled before a choice.
+    for goal in
+        ["small(X), image(X, 1) = 2", "listed(X)", "member(K, [2, 5]), order(X) = K, commutes(X, (1 2 3))"]
+    {
+        let count =
+            |session: &mut Session, start: &str| answers(session, &format!("count(({start}, {goal}))"));
+        assert_eq!(
+            count(&mut maker.session, "X in mathieu(12)"),
+            count(&mut maker.session, "X in mathieu(12), nb_setval(labelled, true)"),
+            "{goal}"
+        );
+    }
+}
+
+#[test]
+fn words_are_counted_as_they_are_listed() {
+    let mut session = Session::new();
+    for (length, pick) in (0..7).cartesian_product(["_", "[(1 2)|_]", "[A, A|_]", "[_, _, _]"]) {
+        for target in ["()", "(1 3)", "_"] {
+            let goal = format!("find([(1 2), (2 3), (1 2), (2 3 4)], {target}, {pick}, {length})");
+            assert_eq!(
+                answers(&mut session, &format!("count({goal})")),
+                answers(&mut session, &format!("length(findall(x, {goal}))")),
+                "{goal}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_unknown_exponent_is_the_least_that_works() {
+    let mut maker = Maker::new(4);
+    for _ in 0..300 {
+        let mut one = |query: &str| answers(&mut maker.session, query).pop();
+        let base = one("random_element(direct_product(S4, S6))").unwrap();
+        let turn = |cycle: usize| {
+            format!("from_cycles(nth1(min({cycle}, length(cycles({base}))), cycles({base})))^random(6)")
+        };
+        let Some(target) = one(&format!("{} * {} * ({base})^random(9)", turn(1), turn(2))) else { continue };
+        assert_eq!(
+            one(&format!("({base})^K = {target}")),
+            one(&format!("once((between(0, 60, K), ({base})^K = {target}))"))
+        );
+    }
+}
