@@ -29,11 +29,18 @@ pub(crate) struct Source {
     pub name: Option<String>,
     pub text: String,
     pub first_line: usize,
+    /// The source that this is a respelt part of.
+    pub original: Option<Arc<Source>>,
 }
 
 impl Source {
     pub fn new(name: Option<&str>, text: &str) -> Arc<Source> {
-        Arc::new(Source { name: name.map(str::to_owned), text: text.to_owned(), first_line: 1 })
+        Arc::new(Source {
+            name: name.map(str::to_owned),
+            text: text.to_owned(),
+            first_line: 1,
+            original: None,
+        })
     }
 
     pub fn place(self: &Arc<Self>, span: Range<usize>) -> Place {
@@ -51,6 +58,14 @@ pub(crate) struct Place {
 impl Place {
     pub fn text(&self) -> &str {
         self.source.text.get(self.span.clone()).unwrap_or_default()
+    }
+
+    /// All of another spelling of its text, on the same lines of the same file.
+    pub fn respelt(&self, text: String) -> Place {
+        let (source, length) = (&self.source, text.len());
+        let first_line = source.first_line + source.text[..self.span.start].matches('\n').count();
+        Arc::new(Source { name: source.name.clone(), text, first_line, original: Some(Arc::clone(source)) })
+            .place(0..length)
     }
 
     /// The first whole-word occurrence of `word` inside this place, or else all of it.

@@ -181,6 +181,6 @@ pub fn run_unknowns() {
             format!("count((X in S10, {ours}))")
         };
         let filtered = format!("Length(Filtered(SymmetricGroup(10), x -> {theirs}))");
-        compare(work, timed(|| in_a_session("true", std::slice::from_ref(&query))).1, "", &[filtered]);
+        compare(work, in_a_session("true", &[query]), "", &[filtered]);
     }
 }

@@ -41,7 +41,7 @@ pub(super) static ALL: &[Builtin] = &[
     ),
     Builtin::new(
         "read_group(+File, -Group)",
-        "The group of a file with one generator a line. Blank lines, and lines that start with `#` or `%`, are skipped.",
+        "The group of a file with its generators on lines of their own, or parted by commas, semicolons or tabs. Blank lines, and lines that start with `#` or `%`, are skipped.",
         ["catch(read_group(\"missing.txt\", _), _, true)", "true"],
         Function(|engine, args| {
             let path = engine.text(&args[0])?;

@@ -6,7 +6,7 @@ use super::how;
 use super::lists::CELL_BYTES;
 use super::prelude::*;
 use crate::logic::builtin::{Retry, each};
-use crate::perm::{Perm, Point};
+use crate::perm::Perm;
 
 pub(super) static ALL: &[Builtin] = &[
     Builtin::new(
@@ -85,9 +85,12 @@ pub(super) static ALL: &[Builtin] = &[
     ),
     Builtin::new(
         "from_cycles(+Cycles, -Perm)",
-        "The permutation that a cycle, or a list of cycles, stands for.",
+        "The permutation that a cycle, a list of cycles, or a string that spells one stands for.",
         ["from_cycles([[1, 2], [2, 3]])", "(1 3 2)"],
-        Function(|engine, args| Ok(Term::Perm(engine.perm(&args[0])?))),
+        Function(|engine, args| match &args[0] {
+            Term::Text(text) => Ok(text.parse::<Perm>()?.into()),
+            cycles => Ok(Term::Perm(engine.perm(cycles)?)),
+        }),
     ),
     Builtin::new(
         "cycle_type(+Perm, -Lengths)",
@@ -186,19 +189,13 @@ pub(super) static ALL: &[Builtin] = &[
         "from_images(+Images, -Perm)",
         "The permutation with this one-line form, which counts from 0 if it holds 0, and else from 1.",
         ["from_images([2, 3, 1])", "(1 2 3)"],
-        Function(|engine, args| {
-            let images = engine.points(&args[0])?;
-            if let Some(image) = images.iter().duplicates().next() {
-                return Err(Error::input(format!("{image} appears twice as an image")).into());
-            }
-            let first = u64::from(!images.contains(&Point::from(0)));
-            let points = images
-                .iter()
-                .sorted()
-                .zip(first..)
-                .map(|(&point, number)| point.number().map_or(point, |_| number.into()));
-            Ok(Perm::from_pairs(points.zip(images.iter().copied()).collect())?.into())
-        }),
+        Function(|engine, args| Ok(Perm::from_images(&engine.points(&args[0])?)?.into())),
+    ),
+    Builtin::new(
+        "two_line(+Points, +Images, -Perm)",
+        "The permutation with this two-line form. The top row may be in any order.",
+        ["two_line([3, 1, 2], [1, 2, 3])", "(1 2 3)"],
+        Function(|engine, args| Ok(Perm::from_rows(&engine.points(&args[0])?, &engine.points(&args[1])?)?.into())),
     ),
 ];
 

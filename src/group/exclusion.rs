@@ -169,18 +169,25 @@ mod tests {
     #[test]
     fn every_member_keeps_what_the_outsider_breaks() {
         let (mut random, control, mut kinds) = (seeded(21), Control::new(), rustc_hash::FxHashSet::default());
-        let twisting = [vec![vec![0, 3], vec![1, 4], vec![2, 5]], vec![vec![0, 1, 2], vec![5, 4, 3]]];
-        let swapping = [vec![vec![0, 2, 4], vec![1, 3, 5]], vec![vec![0, 1]]];
-        for round in 0..300 {
-            let of_cycles = |cycles: &Vec<Vec<usize>>| {
-                cycles.iter().fold(Dense::identity(6), |so_far, cycle| so_far.then(&Dense::cycle(6, cycle)))
-            };
-            let group = match round % 3 {
-                0 => DenseGroup::new(6, [&twisting, &swapping][round % 2].iter().map(of_cycles).collect()),
-                _ => small_group(3 + round % 6, 500, &mut random).0,
-            };
+        let of_cycles = |cycles: &[&[usize]]| {
+            cycles.iter().fold(Dense::identity(9), |so_far, cycle| so_far.then(&Dense::cycle(9, cycle)))
+        };
+        let twisting =
+            vec![of_cycles(&[&[0, 3, 6], &[1, 4, 7], &[2, 5, 8]]), of_cycles(&[&[0, 1, 2], &[5, 4, 3]])];
+        let flipping = vec![of_cycles(&[&[0, 2, 4], &[1, 3, 5]]), of_cycles(&[&[0, 1]])];
+        let mut cases = vec![
+            (DenseGroup::new(9, twisting), vec![of_cycles(&[&[0, 1, 2]])]),
+            (DenseGroup::new(9, flipping), vec![of_cycles(&[&[0, 2], &[1, 3]])]),
+        ];
+        for degree in (0..200).map(|round| 3 + round % 6) {
+            cases.push((
+                small_group(degree, 500, &mut random).0,
+                (0..20).map(|_| shuffled(degree, &mut random)).collect(),
+            ));
+        }
+        for (group, outsiders) in cases {
             let elements = crate::group::Elements::new(&group, &control).unwrap().collect_vec();
-            for outsider in (0..20).map(|_| shuffled(group.degree(), &mut random)) {
+            for outsider in outsiders {
                 let Some(reason) = group.exclusion(&outsider, &control).unwrap() else {
                     assert!(elements.contains(&outsider));
                     continue;

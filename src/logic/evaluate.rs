@@ -3,6 +3,7 @@
 use std::borrow::Borrow;
 use std::cmp::Ordering;
 
+use itertools::Itertools;
 use num_bigint::BigInt;
 use rand::RngExt;
 
@@ -194,7 +195,12 @@ impl Engine {
     }
 
     fn power(&mut self, operator: Symbol, base: &Term, exponent: &Term) -> Res<Term> {
-        let (base, exponent) = (self.factor(base)?, self.factor(exponent)?);
+        // LaTeX puts an exponent in braces.
+        let exponent = exponent
+            .walk()
+            .operands(names::BRACES)
+            .map_or_else(|| exponent.clone(), |[inside]| inside.clone());
+        let (base, exponent) = (self.factor(base)?, self.factor(&exponent)?);
         match (&base, exponent.integer()) {
             _ if base.is_number() && exponent.is_number() => {
                 arithmetic::binary(operator.as_str(), &base, &exponent)
@@ -235,11 +241,30 @@ impl Engine {
         if solved { Ok(result.walk()) } else { Err(Fault::NoValue) }
     }
 
+    /// How to write what a textbook means by `ab`, `a(1)` or `id`.
+    pub(super) fn textbook_hint(&self, name: Symbol, arity: usize) -> Option<String> {
+        let is_perm = |name: &str| matches!(self.definition(Symbol::new(name)), Some(Term::Perm(_)));
+        let letters = || name.as_str().chars().map(String::from);
+        match arity {
+            1 if is_perm(name.as_str()) => {
+                Some(format!("`image({name}, Point)` is the image of a point, and a product needs `*`"))
+            }
+            0 if letters().count() > 1 && letters().all(|letter| is_perm(&letter)) => {
+                Some(format!("a product is written `{}`", letters().join("*")))
+            }
+            0 if matches!(name.as_str(), "id" | "identity" | "ε" | "ι") => {
+                Some("the identity is written `()`".to_owned())
+            }
+            _ => None,
+        }
+    }
+
     fn unknown_function(&self, name: Symbol, arity: usize) -> Fault {
         let defined = self.definitions.keys().map(|name| name.as_str());
         let hint = self
             .database
             .hint(name, defined.chain(arithmetic::UNARY.iter().chain(arithmetic::BINARY).copied()));
+        let hint = self.textbook_hint(name, arity).or(hint);
         let error = match arity {
             0 => Error::input(format!("`{name}` has no value"))
                 .with_help(hint.unwrap_or(format!("`{name} := ...` gives it one"))),

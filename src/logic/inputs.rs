@@ -102,6 +102,8 @@ impl Engine {
             text @ Term::Text(_) => Err(Fault::expected("permutation", &text)
                 .with_help("`moves(Puzzle, Word)` gives the permutation of a move sequence")),
             group @ Term::Group(_) => Err(Fault::expected("permutation", &group).with_help(COMBINING_GROUPS)),
+            number @ (Term::Int(1) | Term::Float(_)) => Err(Fault::expected("permutation", &number)
+                .with_help("the identity is written `()`; `e` is a number")),
             number @ Term::Int(10..) => Err(Fault::expected("permutation", &number)
                 .with_help("here a cycle needs spaces between its points, like (1 2 3)")),
             other => Err(Fault::expected("permutation", &other)),

@@ -21,6 +21,12 @@ pub(crate) struct LineReader {
     clauses: Option<Rc<Script>>,
 }
 
+/// A line like `IsAbelian(G);` is not Prolog, so its semicolon cannot mean "or".
+fn is_foreign_call(text: &str) -> bool {
+    text.starts_with(char::is_uppercase)
+        && text.trim_start_matches(char::is_alphabetic).starts_with(['(', '['])
+}
+
 impl LineReader {
     pub fn is_waiting(&self) -> bool {
         !self.pending.is_empty() || self.clauses.is_some()
@@ -29,6 +35,15 @@ impl LineReader {
     /// The statements that `line` completes.
     pub fn push(&mut self, line: &str, engine: &Engine) -> Vec<Statement> {
         const LONG: usize = 4096;
+        // A row of points waits for the row of their images, and for nothing else.
+        if self.clauses.is_none()
+            && syntax::is_row(&self.pending)
+            && !syntax::is_row(line.trim_end_matches(['.', ';']))
+        {
+            let mut statements = self.take(engine, true);
+            statements.extend(self.push(line, engine));
+            return statements;
+        }
         self.pending.extend([line, "\n"]);
         // A long statement is not scanned again for every line that plainly does not end it.
         if self.pending.len() - line.len() > LONG {
@@ -60,6 +75,7 @@ impl LineReader {
             name: None,
             text: std::mem::take(&mut self.pending),
             first_line: self.lines_before + 1,
+            original: None,
         });
         let Outline { statements: spans, rest, ending } = Outline::of(&source.text, 0);
         let mut statements = spans
@@ -67,7 +83,7 @@ impl LineReader {
             .filter_map(|span| self.statement(syntax::parse(source.place(span))))
             .collect_vec();
         let is_expression = |ast: &Ast| match engine.form(ast, &Setting::Typed) {
-            Form::Query(id) => engine.is_expression_query(ast, id),
+            Form::Query(id) => engine.is_expression_query(ast, id) || is_foreign_call(ast.place.text()),
             form => matches!(form, Form::Definition(_)),
         };
         let without_semicolons =
@@ -80,7 +96,11 @@ impl LineReader {
             {
                 Some(Ok(ast))
             }
-            _ if is_last || (ending == Ending::Complete && self.clauses.is_none()) => {
+            _ if is_last
+                || (ending == Ending::Complete
+                    && self.clauses.is_none()
+                    && !syntax::is_row(&source.text[rest.clone()])) =>
+            {
                 Some(syntax::parse(source.place(rest)))
             }
             _ => {

@@ -73,7 +73,7 @@ impl Engine {
             terms: Vec::with_capacity(ast.nodes.len()),
             variables: Vec::new(),
             spans,
-            notes: Vec::new(),
+            notes: ast.notes.clone(),
         };
         let mut lowering =
             Lowering { engine: self, ast, wants, sees_constants, places: FxHashMap::default(), result };
@@ -135,6 +135,7 @@ impl Lowering<'_> {
                 [base, exponent]
                     if let (Kind::Juxtaposed(factors), "^" | "**") = (ast.kind(base), name.as_str()) =>
                 {
+                    let exponent = ast.operands(exponent, "{}").map_or(exponent, |[inside]| inside);
                     self.power_of_cycles(id, base, factors, self.result.terms[exponent].clone())
                 }
                 _ => Term::apply(*name, self.terms(args)),
@@ -216,11 +217,9 @@ impl Lowering<'_> {
         if is_of_all { power } else { self.product([self.terms(others), vec![power]].concat()) }
     }
 
-    /// A power binds to all of a row of comma cycles, as in GAP, and otherwise to the last, as in textbooks.
+    /// It notes the other reading, where that differs.
     fn power_of_cycles(&mut self, id: NodeId, base: NodeId, factors: &[NodeId], exponent: Term) -> Term {
-        let styles = || factors.iter().map(|&factor| notation::style(self.ast, factor));
-        let binds_to_all = styles().any(|style| style == Some(Style::Commas))
-            && styles().all(|style| matches!(style, Some(Style::Commas | Style::Lone)));
+        let binds_to_all = notation::power_binds_to_all(self.ast, factors);
         let events = self.engine.events.take();
         let other = self.power_of_some(base, factors, &exponent, !binds_to_all);
         self.engine.events = events;

@@ -189,7 +189,7 @@ impl Engine {
 
     /// As in SWI-Prolog, a file's definition of a predicate replaces that of a file loaded before.
     fn replace_older_file(&mut self, name: Symbol, arity: usize, ast: &Ast) {
-        let source = &ast.place.source;
+        let source = ast.place.source.original.as_ref().unwrap_or(&ast.place.source);
         if source.name.is_none() || matches!(self.database.meaning(name, arity, false), Meaning::Builtin(_)) {
             return;
         }

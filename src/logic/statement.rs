@@ -135,6 +135,7 @@ impl Engine {
             return true;
         }
         let has_value = name == names::NIL
+            || self.textbook_hint(name, arity).is_some()
             || arithmetic::is_function(name.as_str(), arity)
             || (arity == 0 && arithmetic::constant(name.as_str()).is_some())
             || !matches!(self.function(name, arity), Meaning::Unknown);

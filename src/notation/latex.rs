@@ -1,6 +1,7 @@
 //! From printed text to LaTeX. Whatever a user has named stays text: no character of it becomes a command.
 
 use super::Format;
+use crate::text::GREEK;
 
 /// In a line of worked steps, mathematics stands between these. Printed terms hold no raw control character.
 const OPEN: char = '\u{1}';
@@ -31,33 +32,6 @@ impl Format {
         }
     }
 }
-
-pub(crate) const GREEK: [(&str, char); 24] = [
-    ("alpha", 'α'),
-    ("beta", 'β'),
-    ("gamma", 'γ'),
-    ("delta", 'δ'),
-    ("epsilon", 'ε'),
-    ("zeta", 'ζ'),
-    ("eta", 'η'),
-    ("theta", 'θ'),
-    ("iota", 'ι'),
-    ("kappa", 'κ'),
-    ("lambda", 'λ'),
-    ("mu", 'μ'),
-    ("nu", 'ν'),
-    ("xi", 'ξ'),
-    ("pi", 'π'),
-    ("rho", 'ρ'),
-    ("sigma", 'σ'),
-    ("tau", 'τ'),
-    ("upsilon", 'υ'),
-    ("phi", 'φ'),
-    ("chi", 'χ'),
-    ("psi", 'ψ'),
-    ("omega", 'ω'),
-    ("Gamma", 'Γ'),
-];
 
 fn command(symbol: char) -> Option<String> {
     let name = match symbol {

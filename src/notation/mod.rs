@@ -4,17 +4,17 @@ mod format;
 mod latex;
 pub(crate) mod phrases;
 pub(crate) mod reasons;
-
-use std::str::FromStr;
+mod written;
 
 pub use format::Format;
 pub(crate) use format::top_row;
 pub(crate) use latex::{formula, math};
+pub(crate) use written::{read_perm, read_perm_lines};
 
-use crate::error::{Error, Note, Place, Result, Source};
+use crate::error::{Error, Note, Result};
 use crate::perm::{Perm, Point};
 use crate::symbol::{OPERATOR_WORDS, Symbol, names};
-use crate::syntax::{self, Ast, Kind, NodeId, Number};
+use crate::syntax::{Ast, Kind, NodeId, Number};
 
 /// How a bracket that may be a cycle is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -119,61 +119,9 @@ pub(crate) fn has_separator(ast: &Ast, id: NodeId) -> bool {
     }
 }
 
-/// A product of cycles, left first, with nothing to evaluate.
-pub(crate) fn read_perm(place: Place, notes: &mut Vec<Note>) -> Result<Perm> {
-    let ast = syntax::parse(place)?;
-    let (mut factors, mut pending) = (Vec::new(), vec![ast.root()]);
-    let is_list = |id: &NodeId| matches!(ast.kind(*id), Kind::List(..));
-    while let Some(id) = pending.pop() {
-        match ast.kind(id) {
-            Kind::Juxtaposed(parts) => pending.extend(parts.iter().rev()),
-            Kind::Compound(name, parts) if *name == names::TIMES && parts.len() == 2 => {
-                pending.extend(parts.iter().rev())
-            }
-            Kind::List(parts, None) if parts.iter().all(is_list) => pending.extend(parts.iter().rev()),
-            Kind::Atom(name) if *name == names::NIL => {}
-            _ if is_list(&id) || style(&ast, id).is_some() => factors.push(id),
-            _ => {
-                return Err(Error::input("expected a permutation in cycle notation, like (1 2 3)(4 5)")
-                    .at(ast.place_of(id)));
-            }
-        }
-    }
-    let beside_separators = factors.iter().any(|&id| has_separator(&ast, id));
-    let cycles =
-        factors.iter().map(|&id| cycle(&ast, id, beside_separators, notes)).collect::<Result<Vec<_>>>()?;
-    Ok(Perm::product(cycles.iter()))
-}
-
-/// Reads cycle notation: cycles with spaces or commas, side by side or joined by `*`, the left one first.
-impl FromStr for Perm {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Perm> {
-        read_perm(Source::new(None, text).place(0..text.len()), &mut Vec::new())
-    }
-}
-
-/// The permutations of a file that has one a line. A line that ends inside a cycle goes on in the next.
-pub(crate) fn read_perm_lines(name: &str, text: &str, notes: &mut Vec<Note>) -> Result<Vec<Perm>> {
-    let source = Source::new(Some(name), text);
-    let (mut perms, mut start, mut end, mut depth) = (Vec::new(), 0, 0, 0);
-    for line in text.split_inclusive('\n') {
-        end += line.len();
-        depth += line.matches('(').count() as isize - line.matches(')').count() as isize;
-        let is_comment = start + line.len() == end && line.trim_start().starts_with(['#', '%']);
-        if !is_comment && depth > 0 && end < text.len() {
-            continue;
-        }
-        let written = text[start..end].trim_end().trim_end_matches([',', ';', '.']);
-        if !is_comment && !written.is_empty() {
-            perms.push(read_perm(source.place(start..start + written.len()), notes)?);
-        }
-        (start, depth) = (end, 0);
-    }
-    if perms.is_empty() {
-        return Err(Error::input(format!("{name} holds no permutation"))
-            .with_help("a line `()` gives the trivial group"));
-    }
-    Ok(perms)
+/// A power binds to all of a row of comma cycles, as in GAP, and otherwise to the last, as in textbooks.
+pub(crate) fn power_binds_to_all(ast: &Ast, row: &[NodeId]) -> bool {
+    let styles = || row.iter().map(|&factor| style(ast, factor));
+    styles().any(|style| style == Some(Style::Commas))
+        && styles().all(|style| matches!(style, Some(Style::Commas | Style::Lone)))
 }

@@ -6,6 +6,7 @@ mod exponents;
 pub(crate) mod kernel;
 mod labelled;
 mod point;
+mod rows;
 mod sparse;
 
 pub(crate) use dense::Dense;

@@ -20,14 +20,27 @@ pub(crate) struct Board {
 
 fn lit_by(mark: char) -> Option<bool> {
     match mark {
-        '1' | '#' | 'X' | 'x' | '*' => Some(true),
-        '0' | '.' | 'O' | 'o' | '-' => Some(false),
+        '1' | '#' | 'X' | 'x' | '*' | '■' | '●' => Some(true),
+        '0' | '.' | 'O' | 'o' | '-' | '_' | '·' | '□' | '○' => Some(false),
         _ => None,
     }
 }
 
 fn is_filler(c: char) -> bool {
-    c.is_whitespace() || ",[]|".contains(c)
+    c.is_whitespace() || ",[]|\"'".contains(c)
+}
+
+/// The rows and columns of a list like `(1,2) (3,1)`, `[[1,2],[3,1]]` or `[1-2, 3-1]`.
+fn listed_cells(text: &str) -> Option<Vec<(usize, usize)>> {
+    let is_dashed = text.contains('-');
+    let items = text.split(|c: char| "()[]{};".contains(c) || (is_dashed && (c == ',' || c.is_whitespace())));
+    let cell = |item: &str| {
+        let numbers =
+            item.split(|c: char| c.is_whitespace() || ",-".contains(c)).filter(|number| !number.is_empty());
+        numbers.map(|number| number.parse().ok()).collect::<Option<Vec<usize>>>()?.into_iter().collect_tuple()
+    };
+    let cells: Vec<_> = items.filter(|item| !item.chars().all(is_filler)).map(cell).collect::<Option<_>>()?;
+    (!cells.is_empty() && text.starts_with(['(', '[', '{'])).then_some(cells)
 }
 
 impl Board {
@@ -100,6 +113,7 @@ impl Board {
         let is_drawn = text.chars().all(|c| lit_by(c).is_some() || is_filler(c) || "/;".contains(c));
         matches!(text.to_lowercase().as_str(), "on" | "off")
             || (is_drawn && text.contains(|c| lit_by(c).is_some()))
+            || listed_cells(text).is_some()
     }
 
     pub(super) fn read(self, text: &str) -> Result<Vec<u32>> {
@@ -108,6 +122,33 @@ impl Board {
             "off" => return Ok(self.colours(|_| false)),
             _ => {}
         }
+        self.read_rows(text).or_else(|error| match listed_cells(text) {
+            // Noughts and ones that are too few for the board are a slip in its rows.
+            Some(cells) if text.contains(|c| "(23456789".contains(c)) || cells == [(1, 1)] => {
+                self.with_lit(&cells)
+            }
+            _ => Err(error),
+        })
+    }
+
+    fn with_lit(self, cells: &[(usize, usize)]) -> Result<Vec<u32>> {
+        let mut is_lit = vec![false; self.rows * self.columns];
+        for &(row, column) in cells {
+            if !(1..=self.rows).contains(&row) || !(1..=self.columns).contains(&column) {
+                let error = Error::input(format!(
+                    "the cell ({row}, {column}) is not on a {} x {} board",
+                    self.rows, self.columns
+                ));
+                return Err(error.with_help("a cell is a row and a column, both counted from 1"));
+            }
+            if std::mem::replace(&mut is_lit[(row - 1) * self.columns + column - 1], true) {
+                return Err(Error::input(format!("the cell ({row}, {column}) is listed twice")));
+            }
+        }
+        Ok(self.colours(|cell| is_lit[cell]))
+    }
+
+    fn read_rows(self, text: &str) -> Result<Vec<u32>> {
         let lines =
             text.split(['\n', '/', ';', ']']).filter(|line| !line.chars().all(is_filler)).collect_vec();
         let mut lights = Vec::with_capacity(self.rows * self.columns);

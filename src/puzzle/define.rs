@@ -127,6 +127,12 @@ fn check_names<'a>(mut names: impl Iterator<Item = &'a str> + Clone) -> Result<(
 
 /// Each point's colour, numbered in order of first use, and the colours' names.
 fn colouring(domain: &Domain, given: &[(Point, String)]) -> Result<(Vec<u32>, Vec<String>)> {
+    if let Some((_, name)) = given.iter().find(|(_, name)| name.contains(char::is_control)) {
+        return Err(Error::input(format!(
+            "`{}` cannot name a colour: it holds a control character",
+            name.escape_debug()
+        )));
+    }
     let mut colour_of: FxHashMap<Point, &str> = FxHashMap::default();
     for (point, colour) in given {
         if let Some(other) = colour_of.insert(*point, colour).filter(|other| other != colour) {

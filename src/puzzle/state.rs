@@ -67,7 +67,7 @@ impl Puzzle {
     /// # Errors
     /// When the text is malformed. A well-formed state that cannot be solved is no error.
     pub fn state(&self, text: &str, read_as: ReadAs) -> Result<State> {
-        let text = text.trim();
+        let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
         match read_as {
             _ if tws::is_scramble_block(text) => tws::read_scramble(self, text),
             ReadAs::Scramble => self.solved().after(text),
@@ -81,7 +81,8 @@ impl Puzzle {
                 })
             }
             ReadAs::Either => {
-                let as_perm = text.starts_with(['(', '[']).then(|| self.read_perm_state(text));
+                let as_perm = (text.starts_with(['(', '[', '$', '\\']) || text.ends_with([')', ']']))
+                    .then(|| self.read_perm_state(text));
                 match (self.solved().after(text), as_perm) {
                     (Ok(scrambled), Some(Ok(permuted))) if scrambled.colours != permuted.colours => {
                         Err(Error::input(format!(
@@ -132,7 +133,9 @@ impl Puzzle {
         let (colours, spelling) = match self.board() {
             Some(board) => (board.read(text)?, Spelling::Usual),
             None if cubies::resembles(self, text) => (cubies::read(self, text)?, Spelling::Cubies),
-            None if text.starts_with('(') || (text.starts_with('[') && self.is_uncoloured()) => {
+            None if text.starts_with(['(', '$', '\\'])
+                || (self.is_uncoloured() && (text.starts_with('[') || text.parse::<Perm>().is_ok())) =>
+            {
                 return self.read_perm_state(text);
             }
             None if self.has_stickers() => stickers::read(self, text)?,

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::text::counted;
 
 fn is_separator(c: char) -> bool {
-    c.is_whitespace() || ",;/|-_.:[]\"".contains(c)
+    c.is_whitespace() || ",;/|-_.:[]\"\u{200b}".contains(c)
 }
 
 fn letters(text: &str) -> impl Iterator<Item = char> + '_ {

@@ -140,14 +140,13 @@ impl Plan<'_> {
     }
 }
 
-/// Enough words from the goal to share among threads, as states with their last moves, and their length.
-fn openings(
-    states: &States,
-    successors: &Successors,
-    longest: usize,
-) -> (Vec<(Vec<u8>, Option<usize>)>, usize) {
+/// A state, and the move that led to it.
+type Opening = (Vec<u8>, Option<usize>);
+
+/// Enough words from the goal to share among threads, and their length.
+fn openings(states: &States, successors: &Successors, longest: usize) -> (Vec<Opening>, usize) {
     let length = (0..longest).take_while(|&length| successors.word_count(length + 1) < 1e4).count();
-    let children = |(row, last): (Vec<u8>, Option<usize>)| {
+    let children = |(row, last): Opening| {
         successors.of(last).iter().map(move |&by| {
             let mut child = row.clone();
             states.backward.apply_one(by as usize, &row, &mut child);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Number;
-use crate::error::Place;
+use crate::error::{Note, Place};
 use crate::symbol::Symbol;
 
 pub(crate) type NodeId = usize;
@@ -36,6 +36,8 @@ pub(crate) struct Node {
 pub(crate) struct Ast {
     pub nodes: Vec<Node>,
     pub place: Place,
+    /// On how it was read.
+    pub notes: Vec<Note>,
 }
 
 impl Ast {

@@ -6,8 +6,8 @@ use pest::Parser;
 use pest::iterators::Pairs;
 
 use super::literals::{number, unescape};
-use super::{Language, Number, Rule, angles, check_brackets};
-use crate::error::{Error, Place, Result};
+use super::{Language, Number, Rule, angles, check_brackets, foreign};
+use crate::error::{Error, Note, Place, Result};
 use crate::symbol::Symbol;
 
 pub(super) enum Token {
@@ -70,13 +70,13 @@ pub(super) fn check(place: &Place) -> Result<usize> {
 }
 
 /// The items of a statement that has passed [`check`].
-pub(super) fn read(place: &Place) -> Result<Vec<Item>> {
+pub(super) fn read(place: &Place, notes: &mut Vec<Note>) -> Result<Vec<Item>> {
     let unreadable = || Error::input("this statement cannot be read").at(place.clone());
     let statement = Language::parse(Rule::statement, place.text()).ok().and_then(|mut all| all.next());
-    convert(statement.ok_or_else(unreadable)?.into_inner(), place)
+    convert(statement.ok_or_else(unreadable)?.into_inner(), place, notes)
 }
 
-fn convert(pairs: Pairs<Rule>, place: &Place) -> Result<Vec<Item>> {
+fn convert(pairs: Pairs<Rule>, place: &Place, notes: &mut Vec<Note>) -> Result<Vec<Item>> {
     let mut items = Vec::new();
     for pair in pairs {
         let span = place.span.start + pair.as_span().start()..place.span.start + pair.as_span().end();
@@ -85,19 +85,33 @@ fn convert(pairs: Pairs<Rule>, place: &Place) -> Result<Vec<Item>> {
         let inside = |quote: char| unescape(&text[1..text.len() - 1], quote).map_err(here);
         let token = match pair.as_rule() {
             Rule::EOI => break,
-            Rule::round => Token::Round(convert(pair.into_inner(), place)?),
-            Rule::square => Token::Square(convert(pair.into_inner(), place)?),
-            Rule::braces => Token::Braces(convert(pair.into_inner(), place)?),
+            Rule::round => Token::Round(convert(pair.into_inner(), place, notes)?),
+            Rule::square => Token::Square(convert(pair.into_inner(), place, notes)?),
+            Rule::braces => Token::Braces(convert(pair.into_inner(), place, notes)?),
             Rule::comma => Token::Comma,
             Rule::bar => Token::Bar,
             Rule::string => Token::Text(inside('"')?),
             Rule::codes => Token::Codes(inside('`')?),
             Rule::quoted => Token::Quoted(Symbol::new(&inside('\'')?)),
             Rule::variable => Token::Variable(Symbol::new(text)),
+            // A group's bracket has run into the operator beside it.
+            Rule::symbol if matches!(text, ":=<" | ">^" | ">^-" | ">/" | "/<" | ">/<") => {
+                for part in text
+                    .split_inclusive('>')
+                    .flat_map(|part| [part.trim_end_matches('<'), &part[part.trim_end_matches('<').len()..]])
+                {
+                    let start = span.start + part.as_ptr().addr() - text.as_ptr().addr();
+                    items.extend((!part.is_empty()).then(|| Item {
+                        token: Token::Name(Symbol::new(part)),
+                        span: start..start + part.len(),
+                    }));
+                }
+                continue;
+            }
             Rule::name | Rule::symbol | Rule::solo => Token::Name(Symbol::new(text)),
             rule => Token::Number(number(rule, text).map_err(here)?),
         };
         items.push(Item { token, span });
     }
-    Ok(angles::pair_up(items))
+    Ok(angles::pair_up(foreign::translate(items, notes)))
 }

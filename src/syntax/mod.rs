@@ -2,19 +2,22 @@
 
 mod angles;
 mod ast;
+mod foreign;
 mod items;
 mod literals;
 pub(crate) mod moves;
 pub(crate) mod operators;
 mod outline;
 mod parser;
+mod rows;
+mod typeset;
 
 pub(crate) use ast::{Ast, Kind, Node, NodeId};
 pub(crate) use literals::{Number, parse_number};
 pub(crate) use outline::{Ending, Outline};
-pub(crate) use parser::parse;
+pub(crate) use rows::is_row;
 
-use crate::error::{Error, Place, Result};
+use crate::error::{Error, Note, Place, Result};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/language.pest"]
@@ -22,6 +25,18 @@ struct Language;
 
 /// How deep brackets may nest, in statements and in move sequences.
 const DEEPEST_NESTING: usize = 2000;
+
+/// Parses one statement, without its full stop. What is not Prolog is tried again as typeset text.
+pub(crate) fn parse(place: Place) -> Result<Ast> {
+    let plain = parser::parse(place.clone());
+    if plain.is_ok() && !typeset::names_greek_letter(place.text()) {
+        return plain;
+    }
+    let Some(respelt) = typeset::statement(place.text()) else { return plain };
+    let mut ast = parser::parse(place.respelt(respelt.trim_matches([' ', '\t']).to_owned()))?;
+    ast.notes.extend(plain.is_ok().then(|| Note::new("a backslash before the name of a Greek letter was read as LaTeX; for Prolog's `\\`, leave a space")));
+    Ok(ast)
+}
 
 /// Checks that the brackets, given with their offsets in `place`, pair up, and returns how deep they nest.
 fn check_brackets(place: &Place, brackets: impl Iterator<Item = (usize, char)>) -> Result<usize> {

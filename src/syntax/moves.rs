@@ -13,7 +13,7 @@ struct Grammar;
 /// The most moves that a sequence may expand to.
 const LONGEST: usize = 20_000_000;
 
-pub(crate) const PRIMES: [char; 7] = ['\'', '’', '′', '‘', '`', '´', 'ʼ'];
+pub(crate) const PRIMES: [char; 11] = ['‵', 'ʹ', '‛', '＇', '\'', '’', '′', '‘', '`', '´', 'ʼ'];
 
 /// The names that moves can have.
 pub(crate) trait Names {
@@ -29,6 +29,16 @@ pub(crate) type Move = (u32, i32);
 
 /// The moves of `text`, with any notes on how it was read added to `notes`.
 pub(crate) fn parse(text: &str, names: &mut dyn Names, notes: &mut Vec<Note>) -> Result<Vec<Move>> {
+    let known = notes.len();
+    parse_plain(text, names, notes).or_else(|error| {
+        notes.truncate(known);
+        let plain =
+            (error.kind() == crate::error::ErrorKind::Input).then(|| super::typeset::moves(text)).flatten();
+        parse_plain(&plain.ok_or(error)?, names, notes)
+    })
+}
+
+fn parse_plain(text: &str, names: &mut dyn Names, notes: &mut Vec<Note>) -> Result<Vec<Move>> {
     let mut reader = Reader { text, names, notes };
     // Most scrambles are one plain run, and in a large batch the grammar would cost more than the solving.
     if text.len() <= LONGEST
@@ -70,9 +80,17 @@ fn too_long() -> Error {
     Error::limit(format!("the sequence has more than {LONGEST} moves"))
 }
 
+fn leading_number(text: &str) -> Option<(i32, &str)> {
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    Some((digits.parse().ok()?, rest))
+}
+
 /// Reads a power like `2`, `2'` or `^-2` from the start of `text`, and returns it with the rest.
 fn power(text: &str, takes_digits: bool) -> Option<(i32, &str)> {
-    let caret = text.strip_prefix(['^', '*']);
+    // Between two moves, a star is only a product.
+    let caret = text.strip_prefix('^').or(text
+        .strip_prefix(['*'])
+        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '-')));
     let rest = caret.unwrap_or(text);
     let negated = caret.and_then(|rest| rest.strip_prefix(['-', '−']));
     let rest = negated.unwrap_or(rest);
@@ -84,6 +102,12 @@ fn power(text: &str, takes_digits: bool) -> Option<(i32, &str)> {
     };
     if let Some(after) = rest.strip_prefix(PRIMES) {
         (power, rest) = (-power, after);
+        // `R'2` is `R2'`.
+        if let (true, Some((times, after))) =
+            (digits.is_empty(), leading_number(rest).filter(|(_, after)| after.is_empty()))
+        {
+            (power, rest) = (-times, after);
+        }
     }
     Some((if negated.is_some() { -power } else { power }, rest))
 }
@@ -123,6 +147,13 @@ impl Reader<'_> {
     fn word(&mut self, word: &str, moves: &mut Vec<Move>) -> Result<()> {
         let mut rest = word;
         while !rest.is_empty() {
+            if let Some(after) = rest
+                .strip_prefix(['*', '.', '→'])
+                .filter(|after| !after.starts_with(|c: char| c.is_ascii_digit()))
+            {
+                rest = after;
+                continue;
+            }
             let found = self.names.longest_prefix(rest).and_then(|(name, length)| {
                 let takes_digits = !rest[..length].ends_with(|c: char| c.is_ascii_digit());
                 power(&rest[length..], takes_digits).map(|(power, after)| (name, power, after))
@@ -142,7 +173,7 @@ impl Reader<'_> {
     fn bracket(&mut self, bracket: &Pair<Rule>) -> Result<Vec<Move>> {
         let mut items: Vec<Pair<Rule>> = bracket.clone().into_inner().collect();
         let suffix = items.pop().map_or("", |repeat| repeat.as_str());
-        let Some((times, "")) = power(suffix, true) else {
+        let Some((times, "")) = power(suffix.trim_start_matches([' ', '×']), true) else {
             return Err(Error::input(format!("`{suffix}` is not a number of repeats from 0 to {LONGEST}"))
                 .at(self.place(suffix)));
         };

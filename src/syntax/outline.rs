@@ -39,7 +39,17 @@ impl Outline {
             Language::parse(Rule::outline, text).into_iter().flatten().flat_map(|all| all.into_inner());
         for token in tokens {
             let span = token.as_span();
-            ending = match (token.as_rule(), token.as_str()) {
+            let is_command = text[..span.start()].ends_with('\\');
+            let rule = match token.as_str() {
+                "⟨" => Rule::open,
+                "⟩" => Rule::close,
+                "begin" if is_command => Rule::open,
+                "end" if is_command => Rule::close,
+                "$$" if depth == 0 => Rule::open,
+                "$$" => Rule::close,
+                _ => token.as_rule(),
+            };
+            ending = match (rule, token.as_str()) {
                 (Rule::EOI, _) => break,
                 (Rule::end, _) => {
                     statements.push(rest.take().unwrap_or(span.start()..span.start()));
@@ -57,12 +67,12 @@ impl Outline {
                 (_, ";") => Ending::Semicolon,
                 // A final `>` closes a group.
                 (_, ">") => Ending::Complete,
-                (Rule::open_comment, _) | (_, "\\+" | "?-") => Ending::Continued,
+                (Rule::open_comment, _) | (_, "\\+" | "?-" | "·") => Ending::Continued,
                 (_, word) if operators::infix(word).is_some() => Ending::Continued,
                 _ => Ending::Complete,
             };
             // A quote that is never closed has hidden the brackets after it, so waiting for them is no use.
-            if token.as_rule() == Rule::stray {
+            if rule == Rule::stray && token.as_str().is_ascii() {
                 depth = 0;
             }
             rest = Some(rest.map_or(span.start(), |rest| rest.start)..span.end());

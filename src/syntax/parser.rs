@@ -9,13 +9,15 @@ use super::{Number, with_stack_for};
 use crate::error::{Error, Place, Result};
 use crate::symbol::{OPERATOR_WORDS, Symbol, names};
 
-/// Parses one statement, without its full stop.
-pub(crate) fn parse(place: Place) -> Result<Ast> {
+pub(super) fn parse(place: Place) -> Result<Ast> {
     with_stack_for(items::check(&place)?, || {
-        let items = items::read(&place)?;
+        let mut notes = Vec::new();
+        let items = items::read(&place, &mut notes)?;
         let span = place.span.clone();
-        let mut parser = Parser(Ast { nodes: Vec::new(), place });
-        parser.term(&items, span)?;
+        let mut parser = Parser(Ast { nodes: Vec::new(), place, notes });
+        if parser.two_rows(&items, &span, false)?.is_none() {
+            parser.term(&items, span).map_err(|error| error.with_help_if(near_miss(&items)))?;
+        }
         Ok(parser.0)
     })
 }
@@ -31,7 +33,7 @@ struct Waiting {
     span: Range<usize>,
 }
 
-fn is_point(item: &Item) -> bool {
+pub(super) fn is_point(item: &Item) -> bool {
     match item.token {
         Token::Name(name) => name.is_word() && !OPERATOR_WORDS.contains(&name.as_str()),
         Token::Number(_) | Token::Quoted(_) | Token::Variable(_) => true,
@@ -47,7 +49,32 @@ fn is_round(item: &Item) -> bool {
     matches!(item.token, Token::Round(_))
 }
 
+/// A hint for a statement that cannot be parsed, if it is written as in a textbook.
+fn near_miss(items: &[Item]) -> Option<String> {
+    let has = |name: &str| items.iter().any(|item| item.name() == Some(name));
+    let help = match items.iter().filter(|item| matches!(item.token, Token::Bar)).count() {
+        _ if (has("=<") && has(">")) || (has("<") && has(">=")) => {
+            "`=<` and `>=` compare numbers: leave a space, as in `G = <a, b>`, or name the group with `G := <a, b>`"
+        }
+        2.. => "the order of a group or a permutation is written `order(G)`",
+        _ => return None,
+    };
+    Some(help.to_owned())
+}
+
 impl Parser {
+    fn two_rows(&mut self, items: &[Item], span: &Range<usize>, is_round: bool) -> Result<Option<NodeId>> {
+        let Some(rows) = super::rows::two_rows(items, &self.0.place.source.text, is_round) else {
+            return Ok(None);
+        };
+        let mut list = |row: &[Item]| {
+            let points = row.iter().map(|point| self.single(point)).collect::<Result<_>>()?;
+            Ok(self.add(Kind::List(points, None), span.clone()))
+        };
+        let lists = rows.into_iter().map(&mut list).collect::<Result<_>>()?;
+        Ok(Some(self.add(Kind::Compound(Symbol::new("two_line"), lists), span.clone())))
+    }
+
     fn add(&mut self, kind: Kind, span: Range<usize>) -> NodeId {
         self.0.nodes.push(Node { kind, span });
         self.0.root()
@@ -173,6 +200,9 @@ impl Parser {
             (_, Token::Name(_), Token::Round(_)) => {
                 "a call has no space before its bracket, and a product needs `*`"
             }
+            (_, Token::Number(_), Token::Number(_)) => {
+                "a cycle goes in round brackets, and one-line form in `from_images([2, 3, 1])`"
+            }
             (_, Token::Variable(_), Token::Round(_)) => {
                 "a name that starts with a capital is a variable; a product needs `*`"
             }
@@ -232,6 +262,11 @@ impl Parser {
     /// The term that one item makes on its own.
     fn single(&mut self, item: &Item) -> Result<NodeId> {
         let span = item.span.clone();
+        if let Token::Round(inside) | Token::Square(inside) = &item.token
+            && let Some(rows) = self.two_rows(inside, &span, is_round(item))?
+        {
+            return Ok(rows);
+        }
         let kind = match &item.token {
             Token::Number(number) => Kind::Number(number.clone()),
             Token::Text(text) => Kind::Text(text.clone()),

@@ -45,4 +45,4 @@ macro_rules! case_files {
     };
 }
 
-case_files!(core, coursework, groups, examples, language, commands, imports, search, unknowns);
+case_files!(core, coursework, groups, examples, language, commands, imports, search, unknowns, input);

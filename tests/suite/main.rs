@@ -4,6 +4,9 @@
 mod cases;
 #[cfg(unix)]
 mod docs;
+mod fuzz;
+#[path = "../fuzz/readers.rs"]
+mod fuzz_readers;
 mod laws;
 mod layers;
 mod prolog;

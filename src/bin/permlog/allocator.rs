@@ -38,11 +38,25 @@ fn class(layout: Layout) -> Option<(usize, Layout)> {
         .then(|| Some((index, Layout::from_size_align(GRAIN * (index + 1), GRAIN).ok()?)))?
 }
 
+/// Where the system has less memory than `--memory` allows, that is a limit like any other, and no crash.
+#[inline]
+fn granted(block: *mut u8) -> *mut u8 {
+    if block.is_null() {
+        let _ = std::io::Write::write_all(
+            &mut std::io::stderr(),
+            b"error: the system has no more memory to give; `--memory MiB` sets a limit below that\n",
+        );
+        std::process::exit(3);
+    }
+    block
+}
+
 /// Search tables are read at random, so with small pages nearly every read would also miss the TLB.
 #[inline]
 fn in_huge_pages(block: *mut u8, bytes: usize) -> *mut u8 {
     const HUGE_PAGE: usize = 2 << 20;
-    if bytes >= 2 * HUGE_PAGE && !block.is_null() {
+    let block = granted(block);
+    if bytes >= 2 * HUGE_PAGE {
         #[cfg(target_os = "linux")]
         {
             let skipped = block.align_offset(HUGE_PAGE);
@@ -70,7 +84,7 @@ unsafe impl GlobalAlloc for Recycler {
         };
         let (first, count) = KEPT.with(|kept| kept[index].get());
         if count == 0 {
-            return unsafe { self.0.alloc(block) };
+            return granted(unsafe { self.0.alloc(block) });
         }
         let second = unsafe { first.cast::<*mut u8>().read() };
         KEPT.with(|kept| kept[index].set((second, count - 1)));
@@ -97,14 +111,12 @@ unsafe impl GlobalAlloc for Recycler {
         // SAFETY: The caller promises that the new size, rounded up to the alignment, does not overflow.
         let resized = unsafe { Layout::from_size_align_unchecked(size, layout.align()) };
         if class(layout).is_none() && class(resized).is_none() {
-            return unsafe { self.0.realloc(pointer, layout, size) };
+            return granted(unsafe { self.0.realloc(pointer, layout, size) });
         }
         let moved = unsafe { self.alloc(resized) };
-        if !moved.is_null() {
-            unsafe {
-                moved.copy_from_nonoverlapping(pointer, layout.size().min(size));
-                self.dealloc(pointer, layout);
-            }
+        unsafe {
+            moved.copy_from_nonoverlapping(pointer, layout.size().min(size));
+            self.dealloc(pointer, layout);
         }
         moved
     }

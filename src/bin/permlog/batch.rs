@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError, mpsc};
 
-use permlog::{Obstacle, Result};
+use itertools::Itertools;
+use permlog::{ErrorKind, Obstacle, Result};
 
 use crate::args::Options;
 use crate::console::{Console, Status};
@@ -17,29 +18,76 @@ pub struct Reply {
     pub notes: Vec<String>,
 }
 
+struct Line {
+    text: String,
+    may_be_title: bool,
+}
+
+/// Nothing for a title, which is a line that looks like one and cannot be read.
+fn answer(line: Result<Line>, solve: impl FnOnce(&str) -> Result<Reply>) -> Option<Result<Reply>> {
+    match line.map(|line| (solve(entry(&line.text)), line.may_be_title)) {
+        Ok((Err(error), true)) if error.kind() == ErrorKind::Input => None,
+        Ok((reply, _)) => Some(reply),
+        Err(error) => Some(Err(error)),
+    }
+}
+
+fn opens_block(text: &str) -> bool {
+    let words = text.lines().next().unwrap_or_default().split_whitespace().collect_vec();
+    matches!(words[..], ["Scramble" | "ScrambleState" | "ScrambleAlg", _])
+}
+
 /// A line of `#` and `.` alone is a board, not a comment.
 fn is_blank(line: &str) -> bool {
     let line = line.trim_start();
     line.is_empty()
         || line.starts_with("//")
         || line.starts_with('%')
-        || (line.starts_with('#') && line.contains(char::is_alphabetic))
+        || (line.starts_with('#') && line.contains(|c: char| c.is_alphanumeric()))
+}
+
+/// A heading ends in a colon. The first line may also be a title: words that are too varied to be a state.
+fn is_title(line: &str, is_first: bool) -> bool {
+    const HEADERS: [&str; 6] = ["scramble", "scrambles", "state", "states", "moves", "board"];
+    let line = line.trim().trim_matches('"');
+    let has_word =
+        line.split(|c: char| !c.is_lowercase()).any(|word| word.len() >= 4 && word.contains(['a', 'e', 'i']));
+    let is_varied = line.to_lowercase().chars().filter(|c| c.is_alphabetic()).unique().count() > 7;
+    line.ends_with(':')
+        || (is_first
+            && !line.contains(['(', '['])
+            && ((has_word && is_varied) || HEADERS.contains(&&*line.to_lowercase())))
+}
+
+/// The line without the number that a timer puts before it, or the quotes of a spreadsheet's cell.
+fn entry(line: &str) -> &str {
+    let line = line.trim();
+    let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_numbered = after_number.len() < line.len() && after_number.contains(char::is_alphabetic);
+    let line = after_number
+        .strip_prefix(". ")
+        .or(after_number.strip_prefix(") "))
+        .filter(|_| is_numbered)
+        .unwrap_or(line);
+    line.strip_prefix('"').and_then(|line| line.strip_suffix('"')).unwrap_or(line)
 }
 
 /// Each line with its number. A block of a `.tws` scramble file counts as one.
-fn numbered_lines(path: &Path) -> Result<impl Iterator<Item = (Result<String>, usize)> + Send> {
+fn numbered_lines(path: &Path) -> Result<impl Iterator<Item = (Result<Line>, usize)> + Send> {
+    let mut is_first = true;
     let mut lines =
         files::lines(path)?.zip(1usize..).filter(|(line, _)| !line.as_deref().is_ok_and(is_blank));
     Ok(std::iter::from_fn(move || {
         let (mut text, number) = lines.next().filter(|_| !interrupt::is_pressed())?;
         while let Ok(block) = &text
-            && block.trim_start().starts_with("Scramble")
+            && opens_block(block)
             && !block.trim_end().ends_with("\nEnd")
             && let Some((line, _)) = lines.next()
         {
             text = line.map(|line| format!("{block}\n{}", line.trim()));
         }
-        Some((text, number))
+        let is_first = std::mem::take(&mut is_first);
+        Some((text.map(|text| Line { may_be_title: is_title(&text, is_first), text }), number))
     }))
 }
 
@@ -54,8 +102,8 @@ pub fn in_turn(
     options: &Options,
     mut solve: impl FnMut(&str) -> Result<Reply>,
 ) -> Result<Status> {
-    let statuses = numbered_lines(path)?
-        .map(|(line, number)| print(console, options, number, line.and_then(|line| solve(&line))));
+    let statuses =
+        numbered_lines(path)?.map(|(line, number)| print(console, options, number, answer(line, &mut solve)));
     Ok(unless_interrupted(statuses.max().unwrap_or(Status::Answered)))
 }
 
@@ -77,7 +125,7 @@ pub fn at_once(
     std::thread::scope(|scope| {
         for sender in std::iter::repeat_n(sender, workers) {
             let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-            let solve = |line: Result<String>| solve(&line?);
+            let solve = |line| answer(line, &solve);
             scope.spawn(move || {
                 std::iter::from_fn(next)
                     .try_for_each(|(turn, (line, number))| sender.send((turn, (number, solve(line)))).ok())
@@ -95,7 +143,11 @@ pub fn at_once(
     })
 }
 
-fn print(console: &Console, options: &Options, number: usize, reply: Result<Reply>) -> Status {
+fn print(console: &Console, options: &Options, number: usize, reply: Option<Result<Reply>>) -> Status {
+    let Some(reply) = reply else {
+        console.aside(&format!("line {number}: note: this was taken for a title, and skipped"));
+        return Status::Answered;
+    };
     reply
         .iter()
         .flat_map(|reply| &reply.notes)

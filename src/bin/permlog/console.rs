@@ -1,5 +1,6 @@
 //! Standard output for answers, standard error for everything else, and the exit status.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::io::{BufWriter, ErrorKind as IoErrorKind, IsTerminal, Stdout, Write};
 use std::path::Path;
@@ -36,6 +37,8 @@ impl Status {
 
 pub struct Console {
     pub is_coloured: bool,
+    /// Whether standard output is one.
+    pub is_terminal: bool,
     /// Whether a program's own output has left a line unfinished.
     is_mid_line: Cell<bool>,
     writes: Cell<usize>,
@@ -56,11 +59,34 @@ fn with_output(write: impl FnOnce(&mut BufWriter<Stdout>) -> std::io::Result<()>
     }
 }
 
+/// Text from a file may move to a new line or set a colour, but must not otherwise command the terminal.
+fn harmless(text: &str) -> Cow<'_, str> {
+    let sets_colour = |after: &str| {
+        after.strip_prefix('[').is_some_and(|codes| {
+            codes.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').starts_with('m')
+        })
+    };
+    let is_harmless = |(at, c): (usize, char)| {
+        !c.is_control() || matches!(c, '\n' | '\t') || (c == '\x1b' && sets_colour(&text[at + 1..]))
+    };
+    match text.char_indices().all(is_harmless) {
+        true => Cow::Borrowed(text),
+        false => {
+            text.char_indices().map(|found| if is_harmless(found) { found.1 } else { '\u{fffd}' }).collect()
+        }
+    }
+}
+
 impl Console {
     pub fn new() -> Rc<Console> {
         let is_coloured = std::io::stderr().is_terminal()
             && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        Rc::new(Console { is_coloured, is_mid_line: Cell::new(false), writes: Cell::new(0) })
+        Rc::new(Console {
+            is_coloured,
+            is_terminal: std::io::stdout().is_terminal(),
+            is_mid_line: Cell::new(false),
+            writes: Cell::new(0),
+        })
     }
 
     /// The first writes go out at once. After many, a system call for each would cost more than finding the
@@ -69,7 +95,8 @@ impl Console {
         const SENT_AT_ONCE: usize = 32;
         const MOMENT: Duration = Duration::from_millis(10);
         let count = self.writes.replace(self.writes.get() + 1);
-        with_output(|out| parts.iter().try_for_each(|part| out.write_all(part.as_bytes())));
+        let shown = |part| if self.is_terminal { harmless(part) } else { Cow::Borrowed(part) };
+        with_output(|out| parts.iter().try_for_each(|&part| out.write_all(shown(part).as_bytes())));
         let send_on = || loop {
             std::thread::sleep(MOMENT);
             with_output(Write::flush);

@@ -83,7 +83,12 @@ impl Listing {
 
     /// Says that the last solution failed a test of the caller's, as it would again.
     pub fn turn_down(&mut self) {
-        self.sampler.iter_mut().for_each(|sampler| (sampler.offered, sampler.is_turned_down) = (None, true));
+        /// A test in the language costs about so many steps of the walk.
+        const STEPS: usize = 40;
+        if let Some(sampler) = &mut self.sampler {
+            (sampler.offered, sampler.is_turned_down) = (None, true);
+            sampler.misses += STEPS;
+        }
     }
 
     pub fn next(&mut self, control: &Control) -> Result<Option<Perm>> {

@@ -201,11 +201,21 @@ impl Engine {
         let name = entry.signature.name.as_str();
         let is_needed = |index: usize| match entry.signature.parameters[index] {
             _ if self.is_computation(&args[index].walk()) => entry.evaluates_inputs,
-            parameter => (parameter.is_input() && entry.evaluates_inputs) || matches!(name, "dif" | "\\=="),
+            parameter => {
+                (parameter.is_input() && entry.evaluates_inputs)
+                    || matches!(name, "dif" | "==" | "\\==" | "@<" | "@>" | "@=<" | "@>=" | "compare")
+            }
         };
         let needed: Vec<Term> =
             (0..args.len()).filter(|&index| is_needed(index)).map(|index| args[index].clone()).collect();
         self.take_hints(&needed, false)?;
+        if matches!(entry.home, Home::Native(Body::Test(_) | Body::Function(_) | Body::Search(_))) {
+            let seen = args
+                .iter()
+                .zip(&entry.signature.parameters)
+                .filter(|(_, parameter)| !parameter.may_be_output());
+            self.take_hints(&seen.map(|(arg, _)| arg.clone()).collect::<Vec<_>>(), true)?;
+        }
         match entry.home {
             Home::Native(Body::Inline) => Ok(Gate::Run),
             // A new domain needs only its group.

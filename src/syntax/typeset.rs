@@ -1,0 +1,182 @@
+//! Respelling typeset text, from LaTeX or a PDF, in plain characters. Line ends are kept, so that line numbers
+//! still hold. It is tried only on text that cannot be read as it stands.
+
+use itertools::Itertools;
+use pest::Parser;
+use pest::iterators::Pair;
+
+use crate::text::GREEK;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/typeset.pest"]
+struct Grammar;
+
+/// The respelt statement, if that differs.
+pub(super) fn statement(text: &str) -> Option<String> {
+    Some(respell(Rule::statement, text)).filter(|plain| plain != text)
+}
+
+/// The same for a move sequence, in which an apostrophe opens no quotation.
+pub(super) fn moves(text: &str) -> Option<String> {
+    Some(respell(Rule::moves, text)).filter(|plain| plain != text)
+}
+
+/// Whether the text has a command like `\sigma`, which Prolog would take for an operator and an atom.
+pub(super) fn names_greek_letter(text: &str) -> bool {
+    let pieces = || Grammar::parse(Rule::statement, text).into_iter().flatten().flat_map(Pair::into_inner);
+    let starts_greek =
+        |rest: &str| GREEK.iter().any(|(name, _)| rest.trim_start_matches("var").starts_with(name));
+    text.split('\\').skip(1).any(starts_greek)
+        && pieces().any(|piece| piece.as_rule() == Rule::command && greek(&piece.as_str()[1..]).is_some())
+}
+
+fn greek(name: &str) -> Option<char> {
+    GREEK
+        .iter()
+        .find(|(known, _)| *known == name.strip_prefix("var").unwrap_or(name))
+        .map(|&(_, letter)| letter)
+}
+
+fn is_greek(c: char) -> bool {
+    GREEK.iter().any(|&(_, letter)| letter == c)
+}
+
+#[derive(Default)]
+struct Plain {
+    text: String,
+    /// Whether a power or a Greek letter came last, after which a name or a bracket is another factor.
+    ends_factor: bool,
+}
+
+impl Plain {
+    fn push(&mut self, text: &str) {
+        let is_operator_word = text.trim() == "in";
+        let before = self.text.trim_end_matches(' ');
+        let starts_factor = !is_operator_word
+            && text.starts_with(|c: char| c.is_alphabetic() || (c == '(' && !before.ends_with(is_greek)));
+        let is_beside = before.len() == self.text.len() || text.starts_with(is_greek);
+        if (self.ends_factor && starts_factor && is_beside)
+            || (text.starts_with(is_greek) && before.ends_with(')'))
+        {
+            self.text.push('*');
+        }
+        self.text.push_str(text);
+        self.ends_factor = text.ends_with(is_greek) || (self.ends_factor && text.trim().is_empty());
+    }
+
+    fn push_power(&mut self, exponent: &str, rule: Rule) {
+        let digits = exponent.trim().strip_prefix('-').unwrap_or(exponent.trim());
+        let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+        self.text.push_str(&if is_number {
+            format!("^{}", exponent.trim())
+        } else {
+            format!("^({exponent})")
+        });
+        self.ends_factor = rule == Rule::statement;
+    }
+}
+
+fn respell(rule: Rule, text: &str) -> String {
+    let mut plain = Plain::default();
+    let mut pieces = Grammar::parse(rule, text).into_iter().flatten().flat_map(Pair::into_inner).peekable();
+    while let Some(piece) = pieces.next() {
+        let (written, inner) =
+            (piece.as_str(), piece.clone().into_inner().map(|part| part.as_str()).collect_vec());
+        match piece.as_rule() {
+            Rule::curly => plain.push(&format!("\"{}\"", inner[0])),
+            Rule::matrix | Rule::binomial => {
+                let rows = inner
+                    .iter()
+                    .flat_map(|cells| cells.split("\\\\").flat_map(|rows| rows.split("\\cr")))
+                    .filter(|row| !row.trim().is_empty());
+                let list = |row: &str| {
+                    format!(
+                        "[{}]",
+                        respell(rule, &row.replace('&', " "))
+                            .split([' ', ',', '\n', '\t'])
+                            .filter(|cell| !cell.is_empty())
+                            .format(", ")
+                    )
+                };
+                plain.push(&format!(
+                    "(two_line({}){})",
+                    rows.map(list).format(", "),
+                    "\n".repeat(written.matches('\n').count())
+                ));
+            }
+            Rule::raised => plain.push_power(&respell(rule, inner[0]), rule),
+            Rule::superscript => {
+                let level = |c: char| {
+                    "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ"
+                        .chars()
+                        .position(|raised| raised == c)
+                        .and_then(|at| "0123456789-n".chars().nth(at))
+                };
+                plain.push_power(&written.chars().filter_map(level).collect::<String>(), rule);
+            }
+            Rule::lowered => plain.text.extend(["_", inner[0].trim()]),
+            Rule::wrapped if inner[0].trim() == "id" => plain.push("()"),
+            Rule::wrapped => plain.push(&respell(rule, inner[0])),
+            Rule::command => {
+                let name = &written[1..];
+                // `\left.` is a bracket that is not drawn.
+                pieces.next_if(|next| matches!(name, "left" | "right") && next.as_str() == ".");
+                plain.push(
+                    &greek(name).map_or_else(|| command(name).unwrap_or(written).to_owned(), String::from),
+                );
+            }
+            _ => match written.chars().exactly_one() {
+                Ok(digit @ '₀'..='₉') => {
+                    plain.text.extend(char::from_digit(digit as u32 - '₀' as u32, 10))
+                }
+                Ok(c) => plain.push(symbol(c).unwrap_or(written)),
+                Err(_) => plain.push(written),
+            },
+        }
+    }
+    plain.text
+}
+
+fn command(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "," | ";" | ":" | " " | "quad" | "qquad" | "enspace" | "thinspace" => " ",
+        "!" | "(" | ")" | "[" | "]" | "left" | "right" | "big" | "bigl" | "bigr" | "Big" | "Bigl"
+        | "Bigr" | "displaystyle" => "",
+        "{" => "[",
+        "}" | "rbrack" => "]",
+        "lbrack" => "[",
+        "cdot" | "times" | "ast" => "*",
+        "circ" => "∘",
+        "in" => " in ",
+        "langle" => "group([",
+        "rangle" => "])",
+        "ne" | "neq" => " \\= ",
+        "le" | "leq" => " =< ",
+        "ge" | "geq" => " >= ",
+        "coloneqq" => " := ",
+        "prime" => "'",
+        _ => return None,
+    })
+}
+
+fn symbol(c: char) -> Option<&'static str> {
+    Some(match c {
+        '−' | '–' | '‐' | '‑' => "-",
+        '·' | '⋅' | '∙' | '×' | '∗' => "*",
+        '◦' | '○' => "∘",
+        '∈' => " in ",
+        '⟨' | '\u{2329}' | '\u{3008}' => "group([",
+        '⟩' | '\u{232a}' | '\u{3009}' => "])",
+        '≠' => " \\= ",
+        '≤' => " =< ",
+        '≥' => " >= ",
+        '≔' => " := ",
+        '（' => "(",
+        '）' => ")",
+        '，' => ",",
+        '~' => " ",
+        // Dollar signs, and characters that take no room.
+        '$' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2063}' | '\u{feff}' => "",
+        _ => return None,
+    })
+}
