@@ -51,4 +51,5 @@ pub use notation::Format;
 pub use num_bigint::{BigInt, BigUint};
 pub use perm::{Perm, Point, ProductOrder};
 pub use puzzle::{Obstacle, Outcome, Puzzle, ReadAs, Solution, SolveOptions, State};
+pub use render::Picture;
 pub use search::Metric;

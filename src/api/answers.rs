@@ -152,6 +152,11 @@ impl Answer {
         self.shown.iter().find(|(name, _)| name.is_none()).map(|(_, value)| value)
     }
 
+    /// The last value that it shows: an expression's, or that of the variable that is shown last.
+    pub fn last_value(&self) -> Option<&Value> {
+        self.shown.last().map(|(_, value)| value)
+    }
+
     /// The answer as one line of JSON: `answer` is true, beside `value` or `bindings`.
     ///
     /// # Errors
@@ -201,7 +206,7 @@ impl fmt::Display for Answer {
 /// ```
 #[derive(Clone)]
 pub struct Value {
-    term: Term,
+    pub(super) term: Term,
     text: String,
 }
 

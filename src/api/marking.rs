@@ -6,9 +6,11 @@ use itertools::Itertools;
 
 use super::{Answer, Session};
 use crate::builtins::answer_key::{Convention, astray};
+use crate::builtins::subgroups::group_of_set;
 use crate::error::{Error, ErrorKind, Result};
 use crate::logic::print::brief;
 use crate::logic::{Term, walk};
+use crate::perm::Perm;
 
 /// The mark for an answer. It prints as `correct`, or as `wrong:` with the likely slip and the right answer.
 #[derive(Clone, Debug)]
@@ -35,8 +37,31 @@ impl fmt::Display for Mark {
 /// What a question comes to.
 enum Truth {
     Value(Term),
+    /// A list whose order means nothing.
+    Set(Vec<Term>),
     /// The values of a goal's variables, in any order.
     Answers(Vec<Term>),
+}
+
+/// The items of a list that is sorted only because some order had to be chosen.
+fn as_set(value: &Term, question: &str) -> Option<Vec<Term>> {
+    const GIVE_SETS: [&str; 12] = [
+        "elements",
+        "orbit",
+        "orbits",
+        "support",
+        "set_image",
+        "set_orbit",
+        "conjugacy_class",
+        "left_coset",
+        "right_coset",
+        "subgroups",
+        "normal_subgroups",
+        "element_orders",
+    ];
+    value.items().ok().filter(|items| {
+        items.len() > 1 && question.split_once('(').is_some_and(|(name, _)| GIVE_SETS.contains(&name.trim()))
+    })
 }
 
 impl Session {
@@ -69,6 +94,7 @@ impl Session {
             }
         }
         let seen = match &truth {
+            Truth::Set(_) => None,
             Truth::Value(value) => astray(value, &self.like(value, &given)),
             Truth::Answers(all) => {
                 all.iter().exactly_one().ok().and_then(|value| astray(value, &self.like(value, &given)))
@@ -93,6 +119,12 @@ impl Session {
             let answer: Answer = answer?;
             match &answer.terms()[..] {
                 [] => return Ok(Truth::Value(Term::atom("true"))),
+                [only]
+                    if answer.value().is_some()
+                        && let Some(items) = as_set(only, question) =>
+                {
+                    return Ok(Truth::Set(items));
+                }
                 [only] if answer.value().is_some() => return Ok(Truth::Value(only.clone())),
                 [only] => all.push(only.clone()),
                 several => all.push(Term::list(several.to_vec())),
@@ -106,8 +138,18 @@ impl Session {
 
     fn given(&mut self, answer: &str, truth: &Truth) -> Result<Term> {
         let answer = answer.trim().trim_end_matches('.');
+        let listed =
+            answer.strip_prefix('{').and_then(|set| set.strip_suffix('}')).map(|items| format!("[{items}]"));
+        let answer = listed.as_deref().unwrap_or(answer);
         match (truth, answer.to_lowercase().as_str()) {
             (Truth::Value(Term::Text(_)), _) => return Ok(Term::text(answer.trim_matches('"'))),
+            (Truth::Value(value), text)
+                if value.is_number()
+                    && let Ok(number) = text.trim_matches(['(', ')']).parse::<i64>() =>
+            {
+                return Ok(Term::Int(number));
+            }
+            (_, "e" | "id") => return Ok(Term::atom("e")),
             (_, "true" | "yes") => return Ok(Term::atom("true")),
             (_, "false" | "no" | "none") => return Ok(Term::atom("false")),
             _ => {}
@@ -117,6 +159,7 @@ impl Session {
             answer.split_once('=').filter(|(name, _)| is_name(name)).map_or(answer, |(_, value)| value);
         match self.truth(answer) {
             Ok(Truth::Value(value)) => Ok(value),
+            Ok(Truth::Set(items)) => Ok(items.into()),
             _ if answer.trim().starts_with(char::is_lowercase) && is_name(answer) => {
                 Ok(Term::atom(answer.trim()))
             }
@@ -128,6 +171,22 @@ impl Session {
     /// What was given, read as a permutation or a list of them where the truth is one.
     fn like(&mut self, truth: &Term, given: &Term) -> Term {
         match (truth, truth.items(), given.items()) {
+            (Term::Perm(_), ..) if given.is_textbook_identity() => Perm::identity().into(),
+            // In a list, `(12)` was taken for a number.
+            (Term::Perm(_), ..)
+                if let Term::Int(digits) = given
+                    && let Ok(perm) = format!("({digits})").parse::<Perm>() =>
+            {
+                perm.into()
+            }
+            (Term::Group(_), _, Ok(items)) => {
+                let elements =
+                    items.iter().map(|item| self.like(&Perm::identity().into(), item)).collect_vec();
+                group_of_set(&mut self.engine, &elements.into())
+                    .ok()
+                    .flatten()
+                    .map_or_else(|| given.clone(), Term::from)
+            }
             (Term::Perm(_), _, Err(_)) => self.engine.perm(given).map_or_else(|_| given.clone(), Term::Perm),
             (Term::Perm(_), _, Ok(items)) if items.iter().all(Term::is_list_cell) => {
                 self.engine.perm(given).map_or_else(|_| given.clone(), Term::Perm)
@@ -171,7 +230,7 @@ impl Session {
             }
             Truth::Answers(_) if is_word("true") => return Ok(None),
             Truth::Answers(all) if all.len() == 1 && self.are_same(&all[0], given)? => return Ok(None),
-            Truth::Answers(all) => all,
+            Truth::Answers(all) | Truth::Set(all) => all,
         };
         let items = given
             .items()

@@ -5,14 +5,15 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::Answers;
+use super::{Answers, Value};
 use crate::builtins::puzzle_file;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::library::REGISTRY;
+use crate::logic::events::{Event, Events};
 use crate::logic::{Engine, Host, LineReader, Statement, Term};
 use crate::notation::Format;
-use crate::perm::ProductOrder;
+use crate::perm::{Perm, ProductOrder};
 use crate::puzzle::Puzzle;
 use crate::render::reference;
 use crate::search::Metric;
@@ -134,6 +135,46 @@ impl Session {
     pub fn execute(&mut self, statement: Statement) -> Result<Answers<'_>> {
         let query = self.engine.execute(statement)?;
         Ok(Answers::new(&mut self.engine, query))
+    }
+
+    /// Names a value, as `:=` does.
+    pub fn define(&mut self, name: &str, value: &Value) {
+        self.engine.definitions.insert(Symbol::new(name), value.term.clone());
+    }
+
+    /// The words that name a predicate or a value, sorted.
+    pub fn names(&self) -> Vec<String> {
+        let predicates = self.engine.database.callable().map(|(name, _)| name);
+        let all = predicates.filter(|name| name.is_word()).chain(self.engine.definitions.keys().copied());
+        all.map(|name| name.to_string()).sorted().dedup().collect()
+    }
+
+    /// The names and clauses defined so far, as a script that defines them again.
+    ///
+    /// # Errors
+    /// When one is too large to print.
+    pub fn listing(&mut self) -> Result<String> {
+        self.engine.listing()
+    }
+
+    /// The factors of the last product that an expression works out, as they are written; or else its value.
+    ///
+    /// # Errors
+    /// When the expression does not give a permutation.
+    pub fn factors(&mut self, expression: &str) -> Result<Vec<Perm>> {
+        let outer = self.engine.events.replace(Events::default());
+        let answer = self.query(expression).and_then(|mut answers| answers.next().transpose());
+        let events = std::mem::replace(&mut self.engine.events, outer).unwrap_or_default();
+        let value = answer?.and_then(|answer| answer.last_value()?.as_perm().cloned());
+        let value =
+            value.ok_or_else(|| Error::input("expected a product of permutations, like (1 2)(2 3)"))?;
+        Ok(match events.kept.last() {
+            Some(Event::Product(factors, order)) if order.product(factors) == value => {
+                let is_as_active = *order == self.engine.order.unwrap_or_default();
+                if is_as_active { factors.clone() } else { factors.iter().rev().cloned().collect() }
+            }
+            _ => vec![value],
+        })
     }
 
     /// A built-in puzzle by name, like `cube2`, `corner-twisty` or `lights5x5`, or else a puzzle file.

@@ -12,10 +12,10 @@ use crate::symbol::names;
 
 pub(super) static ALL: &[Builtin] = &[Builtin::new(
     "assertion(:Goal)",
-    "The goal holds, or else it is an error. For `Question = Answer`, the error names the likely slip.",
+    "The goal holds, or else it is an error. `Question = Answer` compares values, and the error names the likely slip.",
     ["assertion((1 2)(2 3) = (1 3 2))", "true"],
     Test(|engine, args| {
-        if holds(engine, args[0].clone())? {
+        if holds(engine, args[0].clone())? || has_equal_values(engine, &args[0])? {
             return Ok(true);
         }
         let error = Error::input("this assertion is false")
@@ -92,6 +92,13 @@ pub(crate) fn astray(truth: &Term, given: &Term) -> Option<String> {
 /// Whether a goal has an answer. It binds nothing.
 fn holds(engine: &mut Engine, goal: Term) -> Res<bool> {
     Ok(!engine.solve_once(Term::compound("\\+", [goal]))?)
+}
+
+/// `=` leaves `2+2` as a term, but an answer key means its value.
+fn has_equal_values(engine: &mut Engine, goal: &Term) -> Res<bool> {
+    let Some([question, answer]) = goal.operands(names::EQUALS) else { return Ok(false) };
+    let (question, answer) = (engine.evaluate_if_possible(question)?, engine.evaluate_if_possible(answer)?);
+    Ok(walk::compare(&question, &answer, &engine.control)?.is_eq())
 }
 
 fn diagnose(engine: &mut Engine, goal: &Term) -> Res<Option<String>> {

@@ -101,7 +101,7 @@ pub(super) fn transpositions(engine: &mut Engine, args: &[Term], _: bool) -> Lin
     let line = |cycle: Vec<Point>| {
         let swaps = cycle[1..].iter().map(|&point| vec![cycle[0], point]).collect_vec();
         format!(
-            "swap the first point with each other in turn: {}",
+            "swap the first point with each other in turn, the left swap first: {}",
             math(format!("{} = {}", phrases::cycles_of(&[cycle]), phrases::cycles_of(&swaps)))
         )
     };

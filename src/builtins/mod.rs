@@ -18,7 +18,7 @@ mod pieces;
 pub(crate) mod puzzle_file;
 mod puzzles;
 mod structure;
-mod subgroups;
+pub(crate) mod subgroups;
 mod terms;
 mod why;
 

@@ -4,9 +4,6 @@ use super::atoms::{char_of, text_of};
 use super::format::format;
 use super::prelude::*;
 use crate::logic::print::{self, Style};
-use crate::logic::walk;
-use crate::symbol::names;
-use crate::syntax::operators::ARGUMENT;
 
 pub(super) static ALL: &[Builtin] = &[
     Builtin::new(
@@ -111,29 +108,6 @@ fn print_format(engine: &mut Engine, template: &Term, arguments: &Term) -> Res<b
 
 fn portray_clause(engine: &mut Engine, args: &[Term]) -> Res<bool> {
     let (head, body) = args[0].clause_parts();
-    let name = |index: usize| {
-        format!(
-            "{}{}",
-            char::from(b'A' + (index % 26) as u8),
-            if index < 26 { String::new() } else { (index / 26).to_string() }
-        )
-    };
-    let variables = walk::variables(&args[0], &engine.control)?.into_iter().enumerate();
-    let mut names = variables
-        .filter_map(
-            |(index, variable)| {
-                if let Term::Var(var) = variable { Some((var.id, name(index))) } else { None }
-            },
-        )
-        .collect();
-    let mut shown = |term: &Term| print::named(term, Style::Answer, ARGUMENT, &mut names, &engine.control);
-    let mut text = shown(&head)?;
-    if body.operands::<0>(names::TRUE).is_none() {
-        let goals = walk::chain(&body, names::COMMA, &engine.control)?
-            .iter()
-            .map(shown)
-            .collect::<Result<Vec<_>>>()?;
-        text = format!("{text} :-\n    {}", goals.join(",\n    "));
-    }
-    engine.print(&(text + ".\n"))
+    let text = crate::logic::listing::clause_text(&head, &body, &engine.control)?;
+    engine.print(&text)
 }

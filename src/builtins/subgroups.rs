@@ -199,7 +199,7 @@ pub(super) static ALL: &[Builtin] = &[
 ];
 
 /// The group whose elements are just those of a list, if there is one.
-pub(super) fn group_of_set(engine: &mut Engine, list: &Term) -> Res<Option<Group>> {
+pub(crate) fn group_of_set(engine: &mut Engine, list: &Term) -> Res<Option<Group>> {
     let set = engine.perms(list)?.into_iter().unique().collect_vec();
     let (mut generators, mut group) = (Vec::new(), Group::new(&[], &engine.control)?);
     for element in &set {

@@ -17,7 +17,12 @@ static FILES: &[LibraryFile] = &[
     file!("lights.plg", "Lights Out", evaluates_inputs: true),
     file!("cube2.plg", "The 2x2x2 cube", evaluates_inputs: true),
     file!("cube2_method.plg", "The 2x2x2 cube", evaluates_inputs: true),
-    file!("cube3.plg", "Puzzles", evaluates_inputs: true),
+    LibraryFile {
+        name: "puzzles.plg",
+        title: "Puzzles",
+        text: include_str!(concat!(env!("OUT_DIR"), "/puzzles.plg")),
+        evaluates_inputs: true,
+    },
     file!("control.plg", "Control", evaluates_inputs: false),
     file!("grammars.plg", "Control", evaluates_inputs: false),
     file!("lists.plg", "Lists", evaluates_inputs: false),
@@ -25,11 +30,7 @@ static FILES: &[LibraryFile] = &[
     file!("sets.plg", "Sets", evaluates_inputs: false),
 ];
 
-/// Puzzle files, just like a user's.
-static PUZZLES: &[(&str, &str)] = &[
-    ("corner_twisty", include_str!("puzzles/corner_twisty.plg")),
-    ("cube2", include_str!("puzzles/cube2.plg")),
-    ("cube3", include_str!("puzzles/cube3.plg")),
-];
+/// The names and texts of the files in `puzzles/`, which are just like a user's. `build.rs` lists them.
+static PUZZLES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/puzzles.rs"));
 
 pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::new(TOPICS, FILES, PUZZLES));

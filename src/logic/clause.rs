@@ -153,6 +153,10 @@ impl Clauses {
         }
     }
 
+    pub fn current(&self) -> impl Iterator<Item = &Rc<Clause>> {
+        self.all.iter().filter(|clause| clause.removed_at.get() == i64::MAX)
+    }
+
     pub fn clear(&mut self) {
         self.all.clone().iter().for_each(|clause| self.remove(clause));
     }

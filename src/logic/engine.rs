@@ -86,7 +86,7 @@ pub(crate) struct Engine {
     pub random: Random,
     /// How many characters the current line of output has.
     pub column: usize,
-    pub(super) has_noted_comma_cycles: bool,
+    noted: FxHashSet<&'static str>,
     /// The predicate that a rule typed at the prompt last defined.
     pub(super) last_typed: Option<(Symbol, usize)>,
 }
@@ -113,7 +113,7 @@ impl Engine {
             format: Format::default(),
             events: None,
             column: 0,
-            has_noted_comma_cycles: false,
+            noted: FxHashSet::default(),
             last_typed: None,
         }
     }
@@ -129,11 +129,11 @@ impl Engine {
     }
 
     pub fn product_order(&self) -> ProductOrder {
-        if self.scope.is_library {
-            ProductOrder::LeftToRight
-        } else {
-            self.sites[self.scope.site as usize].order
-        }
+        if self.scope.is_library { ProductOrder::LeftToRight } else { self.order_at(self.scope.site) }
+    }
+
+    pub(super) fn order_at(&self, site: SiteId) -> ProductOrder {
+        self.sites[site as usize].order
     }
 
     /// The metric that the user has put in place of each puzzle's own. The library keeps to the puzzle's.
@@ -174,6 +174,13 @@ impl Engine {
 
     pub fn tell<'a>(&self, notes: impl IntoIterator<Item = &'a Note>) {
         notes.into_iter().for_each(|note| self.host.note(note));
+    }
+
+    /// For a remark that a search would otherwise make at every step.
+    pub fn note_once(&mut self, message: &'static str) {
+        if self.noted.insert(message) {
+            self.tell([&Note::new(message)]);
+        }
     }
 
     pub fn unify(&mut self, a: &Term, b: &Term) -> Res<bool> {

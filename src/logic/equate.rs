@@ -3,8 +3,9 @@
 use super::database::Meaning;
 use super::evaluate::is_product_or_power;
 use super::events::Event;
+use super::registry::Parameter;
 use super::{Engine, Res, Term, walk};
-use crate::error::{Error, Note};
+use crate::error::Error;
 use crate::symbol::names;
 
 fn is_algebra(value: &Term) -> bool {
@@ -53,7 +54,18 @@ impl Engine {
                     Evidence::CommaCycle
                 }
                 Some((name, args)) if let Meaning::Builtin(entry) = self.function(name, args.len()) => {
+                    let is_built = |(arg, parameter): (&Term, &Parameter)| {
+                        let callee = arg.walk().functor().map(|(name, args)| self.function(name, args.len()));
+                        (parameter.is_group() || parameter.is_perm() || parameter.is_puzzle())
+                            && matches!(callee, Some(Meaning::Builtin(inner)) if inner.builds_algebra())
+                    };
                     match entry.builds_algebra() {
+                        // One built-in inside another that wants what it makes is no data.
+                        _ if entry.evaluates_inputs
+                            && args.iter().zip(&entry.signature.parameters).any(is_built) =>
+                        {
+                            Evidence::Value
+                        }
                         _ if entry.takes_perm() && has_comma_cycle(args) => Evidence::CommaCycle,
                         true if args.iter().all(|arg| self.is_numeric(arg)) => Evidence::Value,
                         true => Evidence::Constructor,
@@ -101,8 +113,8 @@ impl Engine {
     /// a note, once.
     fn is_algebra_equation(&mut self, left: &Term, right: &Term, are_both_computed: bool) -> Res<bool> {
         let evidence = self.evidence(left)?.max(self.evidence(right)?);
-        if evidence == Evidence::CommaCycle && !std::mem::replace(&mut self.has_noted_comma_cycles, true) {
-            self.tell([&Note::new("`=` read a comma term like (1,2) as a cycle; `unify_with_occurs_check` leaves terms as they are")]);
+        if evidence == Evidence::CommaCycle {
+            self.note_once("`=` read a comma term like (1,2) as a cycle; `unify_with_occurs_check` leaves terms as they are");
         }
         if evidence != Evidence::Constructor {
             return Ok(evidence >= Evidence::CommaCycle);
@@ -170,6 +182,9 @@ impl Engine {
         let term = if has_value { self.evaluate(&term)? } else { term };
         let are_equal = self.unify(&term, value)?;
         if !are_equal {
+            if matches!(value, Term::Perm(_)) && term.is_textbook_identity() {
+                self.note_once("`e`, `id` and `1` are not permutations; the identity is written `()`");
+            }
             self.record(|| Event::Unequal(value.clone(), term));
         }
         Ok(are_equal)

@@ -252,7 +252,7 @@ impl Engine {
             0 if letters().count() > 1 && letters().all(|letter| is_perm(&letter)) => {
                 Some(format!("a product is written `{}`", letters().join("*")))
             }
-            0 if matches!(name.as_str(), "id" | "identity" | "ε" | "ι") => {
+            0 if name.as_str() != "e" && Term::Atom(name).is_textbook_identity() => {
                 Some("the identity is written `()`".to_owned())
             }
             _ => None,

@@ -37,6 +37,11 @@ impl Term {
         }
     }
 
+    pub(crate) fn is_textbook_identity(&self) -> bool {
+        matches!(self, Term::Int(1))
+            || matches!(self, Term::Atom(name) if matches!(name.as_str(), "e" | "id" | "identity" | "ε" | "ι"))
+    }
+
     pub(crate) fn natural(&self) -> Res<usize> {
         usize::try_from(self.small_integer()?).map_err(|_| Fault::expected("not_less_than_zero", self))
     }
@@ -74,12 +79,13 @@ impl Engine {
     }
 
     pub(crate) fn points(&mut self, term: &Term) -> Res<Vec<Point>> {
-        self.list(term)?.iter().map(|item| self.point(item)).collect()
+        let points = self.list(term)?.iter().map(|item| self.point(item)).collect::<Res<_>>()?;
+        Ok(crate::notation::with_ranges(points)?)
     }
 
     pub(super) fn comma_cycle(&mut self, term: &Term) -> Res<Perm> {
         let items = walk::chain(term, names::COMMA, &self.control)?;
-        Ok(Perm::cycle(&items.iter().map(|item| self.point(item)).collect::<Res<Vec<_>>>()?)?)
+        Ok(Perm::cycle(&self.points(&items.into())?)?)
     }
 
     /// A permutation; a flat list is one cycle, and any other list is a product, left first.

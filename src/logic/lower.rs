@@ -85,7 +85,7 @@ impl Engine {
             }
             lowering.result.terms.push(term);
         }
-        if let Some(id) = expression.filter(|_| lowering.wants.is_compact) {
+        for &id in &lowering.wants.compact {
             let text = crate::text::excerpt(ast.text_of(id));
             lowering.result.notes.push(Note::new(format!(
                 "{text} was read as cycles with one digit a point; for numbers, leave out the brackets"

@@ -14,6 +14,7 @@ pub(crate) mod fault;
 mod freeing;
 mod inputs;
 mod line_reader;
+pub(crate) mod listing;
 mod lower;
 mod machine;
 mod pattern;

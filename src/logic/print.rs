@@ -183,7 +183,7 @@ impl Printer<'_> {
                 let format = printer.style.format().unwrap_or_default();
                 let generators = group.generators().into_iter().pad_using(1, |_| Perm::identity());
                 let generators = generators
-                    .map(|generator| format.write(&generator, false))
+                    .map(|generator| format.write_generator(&generator))
                     .collect::<Result<Vec<_>>>()?
                     .join(", ");
                 printer.token(&match format {

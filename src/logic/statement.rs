@@ -75,7 +75,8 @@ pub(super) fn functor(ast: &Ast, id: NodeId) -> Option<(Symbol, usize)> {
 fn is_plain_product(ast: &Ast, id: NodeId) -> bool {
     let inside = |node: &&crate::syntax::Node| node.span.start >= ast.nodes[id].span.start;
     let is_plain = |node: &crate::syntax::Node| match &node.kind {
-        Kind::Compound(name, _) => ["*", "^", "**", "-", ","].contains(&name.as_str()),
+        Kind::Compound(name, _) => ["*", "^", "**", "-", ",", "{}", "two_line", "from_images", "from_cycles"]
+            .contains(&name.as_str()),
         _ => true,
     };
     let is_product = |node: &crate::syntax::Node| {

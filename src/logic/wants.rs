@@ -24,6 +24,9 @@ struct Shape {
     has_separator: bool,
     /// Whether it is only lone cycles like `(12)`, products and powers.
     is_compact: bool,
+    /// The same, but variables may be factors too; and whether one of the cycles has several digits.
+    is_compact_or_open: bool,
+    has_digits: bool,
 }
 
 /// The group that a variable like `S4` or `A_5` may name.
@@ -54,8 +57,8 @@ pub(super) struct Wants {
     pub of_node: Vec<Want>,
     /// The variables that name groups.
     pub groups: FxHashSet<Symbol>,
-    /// Whether the expression is only compact cycles, and so might have been meant as numbers.
-    pub is_compact: bool,
+    /// The expressions and equations that are only compact cycles, and so might have been meant as numbers.
+    pub compact: Vec<NodeId>,
 }
 
 impl Engine {
@@ -79,6 +82,9 @@ impl Engine {
 
     fn shapes(&self, ast: &Ast, sees_constants: bool) -> Vec<Shape> {
         let mut shapes: Vec<Shape> = Vec::with_capacity(ast.nodes.len());
+        let variable = |id: NodeId| if let Kind::Variable(name) = ast.kind(id) { Some(*name) } else { None };
+        let unknowns: FxHashSet<Symbol> =
+            (0..ast.nodes.len()).filter_map(|id| variable(ast.operands::<2>(id, "in")?[0])).collect();
         for id in 0..ast.nodes.len() {
             let parts = || factors(ast, id).iter().map(|&factor| shapes[factor]);
             let style = notation::style(ast, id);
@@ -87,9 +93,15 @@ impl Engine {
             shapes.push(Shape {
                 is_perm: style.is_some_and(|style| style != Style::Lone)
                     || matches!(ast.kind(id), Kind::Juxtaposed(_))
+                    || variable(id).is_some_and(|name| unknowns.contains(&name))
                     || matches!(self.named_value_at(ast, id, sees_constants), Some(Term::Perm(_)))
                     || parts().any(|part| part.is_perm),
                 has_separator: notation::has_separator(ast, id) || parts().any(|part| part.has_separator),
+                is_compact_or_open: is_digits
+                    || variable(id).is_some()
+                    || (parts().len() > 0 && parts().all(|part| part.is_compact_or_open)),
+                has_digits: (is_digits && style.is_some() && ast.text_of(id).len() > 3)
+                    || parts().any(|part| part.has_digits),
                 is_compact: (style == Some(Style::Lone) && is_digits)
                     || (parts().len() > 0 && parts().all(|part| part.is_compact)),
             });
@@ -102,6 +114,7 @@ impl Engine {
         let shapes = self.shapes(ast, sees_constants);
         let mut wants = vec![Want::default(); ast.nodes.len()];
         let is_compact = expression.is_some_and(|id| shapes[id].is_compact && !shapes[id].is_perm);
+        let mut compact = Vec::from_iter(expression.filter(|_| is_compact));
         if let Some(id) = expression {
             wants[id] = Want { perm: is_compact, group: true, beside_separators: false };
         }
@@ -132,15 +145,25 @@ impl Engine {
                     }
                 }
                 _ if let Some([left, right]) = ast.operands(id, "=").or(ast.operands(id, "\\=")) => {
-                    wants[left].perm = shapes[right].is_perm && shapes[left].is_compact;
-                    wants[right].perm = shapes[left].is_perm && shapes[right].is_compact;
+                    // As terms, `(123)^2` and `(132)` could never be equal.
+                    let is_of_cycles = [left, right]
+                        .iter()
+                        .all(|&side| shapes[side].is_compact_or_open && shapes[side].has_digits)
+                        && factors(ast, left).is_empty() != factors(ast, right).is_empty();
+                    compact.extend(
+                        (is_of_cycles && !shapes[left].is_perm && !shapes[right].is_perm).then_some(id),
+                    );
+                    wants[left].perm =
+                        is_of_cycles || (shapes[right].is_perm && shapes[left].is_compact_or_open);
+                    wants[right].perm =
+                        is_of_cycles || (shapes[left].is_perm && shapes[right].is_compact_or_open);
                 }
                 _ if let Some([_, right]) = ast.operands(id, "is") => wants[right].group = true,
                 _ => {}
             }
         }
         let groups = self.group_variables(ast, &mut wants, sees_constants);
-        Wants { of_node: wants, groups, is_compact }
+        Wants { of_node: wants, groups, compact }
     }
 
     /// The variables named like groups whose every use is where a group is expected.

@@ -48,6 +48,12 @@ pub(crate) fn top_row(perm: &Perm) -> (u64, impl Iterator<Item = Point>) {
 }
 
 impl Format {
+    /// Among a group's generators, a bare list would read back as one cycle.
+    pub(crate) fn write_generator(self, perm: &Perm) -> Result<String> {
+        self.write(perm, false)
+            .map(|text| if self == Format::OneLine { format!("from_images({text})") } else { text })
+    }
+
     /// `is_alone` says that the permutation is the whole answer, and so may take two lines.
     pub(crate) fn write(self, perm: &Perm, is_alone: bool) -> Result<String> {
         const LONGEST_ROW: u64 = 10_000_000;

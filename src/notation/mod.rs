@@ -71,9 +71,51 @@ fn point(ast: &Ast, id: NodeId) -> Result<Point> {
     Err(error.at(ast.place_of(id)))
 }
 
+/// The points, with the numbers that each `...` stands for. They step as the two before it do, or else by one.
+pub(crate) fn with_ranges(points: Vec<Point>) -> Result<Vec<Point>> {
+    const LONGEST: i128 = 10_000_000;
+    let is_gap = |point: &Point| {
+        point.name().is_some_and(|name| name.len() > 1 && name.bytes().all(|byte| byte == b'.'))
+    };
+    if !points.iter().any(is_gap) {
+        return Ok(points);
+    }
+    let mut all: Vec<Point> = Vec::new();
+    for (at, point) in points.iter().enumerate() {
+        if !is_gap(point) {
+            all.push(*point);
+            continue;
+        }
+        let number = |point: Option<&Point>| point.and_then(|point| point.number()).map(i128::from);
+        let (before, from, to) =
+            (number(all.iter().rev().nth(1)), number(all.last()), number(points.get(at + 1)));
+        let steps = from.zip(to).and_then(|(from, to)| {
+            let step = before.map_or((to - from).signum(), |before| from - before);
+            Some((
+                from,
+                step,
+                (to - from).checked_div(step).filter(|&count| count > 0 && from + count * step == to)?,
+            ))
+        });
+        match steps {
+            Some((from, step, count)) if count + all.len() as i128 <= LONGEST => {
+                all.extend((1..count).map(|nth| Point::from((from + nth * step) as u64)))
+            }
+            Some(_) => return Err(Error::limit(format!("`...` may stand for at most {LONGEST} points"))),
+            None => {
+                return Err(Error::input(
+                    "`...` must stand between numbers that step evenly, as in (1 2 ... 9)",
+                ));
+            }
+        }
+    }
+    Ok(all)
+}
+
 fn cycle_through(ast: &Ast, whole: NodeId, items: &[NodeId]) -> Result<Perm> {
     let points = items.iter().map(|&id| point(ast, id)).collect::<Result<Vec<_>>>()?;
-    Perm::cycle(&points).map_err(|error| {
+    let all = with_ranges(points.clone()).map_err(|error| error.at(ast.place_of(whole)))?;
+    Perm::cycle(&all).map_err(|error| {
         let mut seen = rustc_hash::FxHashSet::default();
         error.at(ast.place_of(
             points.iter().position(|point| !seen.insert(point)).map_or(whole, |again| items[again]),

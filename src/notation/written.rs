@@ -20,7 +20,9 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn points(&self, id: NodeId) -> Result<Vec<Point>> {
         match self.ast.kind(id) {
-            Kind::List(items, None) => items.iter().map(|&item| point(self.ast, item)).collect(),
+            Kind::List(items, None) => {
+                super::with_ranges(items.iter().map(|&item| point(self.ast, item)).collect::<Result<_>>()?)
+            }
             Kind::Atom(name) if *name == names::NIL => Ok(Vec::new()),
             _ => Err(Error::input("expected a list of points").at(self.ast.place_of(id))),
         }
@@ -134,7 +136,21 @@ fn read_entry(place: Place, notes: &mut Vec<Note>) -> Result<Vec<Perm>> {
                 pending.extend(items.iter().rev())
             }
             Kind::List(items, None) if items.iter().all(is_whole_perm) => pending.extend(items.iter().rev()),
-            _ => perms.push(read_node(&ast, id, notes)?),
+            kind => {
+                let points = if let Kind::List(items, None) = kind {
+                    items.iter().map(|&item| point(&ast, item)).collect()
+                } else {
+                    Ok(Vec::new())
+                };
+                if points.is_ok_and(|points: Vec<_>| !points.is_empty() && Perm::from_images(&points).is_ok())
+                {
+                    let list = crate::text::excerpt(ast.text_of(id));
+                    notes.push(Note::new(format!(
+                        "{list} was read as one cycle; one-line form is written from_images({list})"
+                    )));
+                }
+                perms.push(read_node(&ast, id, notes)?);
+            }
         }
     }
     Ok(perms)

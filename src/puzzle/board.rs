@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
-use super::{Body, Picture, Puzzle, Rules, Vocabulary};
+use super::{Body, Layout, Puzzle, Rules, Vocabulary};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::search::{Metric, Turn};
@@ -82,7 +82,7 @@ impl Board {
             degree: 2 * cells,
             domain,
             vocabulary,
-            picture: Picture::Board(self),
+            layout: Layout::Board(self),
             cubies: None,
             sets: Vec::new(),
             pieces,
@@ -152,6 +152,16 @@ impl Board {
         let lines =
             text.split(['\n', '/', ';', ']']).filter(|line| !line.chars().all(is_filler)).collect_vec();
         let mut lights = Vec::with_capacity(self.rows * self.columns);
+        // A ring is dark beside a cross, but beside a dot it is the light.
+        let is_ring = |mark: char| matches!(mark, 'O' | 'o' | '○');
+        let is_ring_lit = text.contains(is_ring)
+            && text.contains(|mark| lit_by(mark) == Some(false) && !is_ring(mark) && mark != '0');
+        if is_ring_lit && text.contains(|mark| lit_by(mark) == Some(true)) {
+            return Err(Error::input(
+                "the board has three kinds of mark, so it is not clear which cells are lit",
+            )
+            .with_help("use 1 and 0, # and ., or X and O"));
+        }
         for (row, line) in lines.iter().enumerate() {
             for mark in line.chars().filter(|&c| !is_filler(c)) {
                 let stranger = || {
@@ -161,7 +171,7 @@ impl Board {
                         mark.escape_debug()
                     ))
                 };
-                lights.push(lit_by(mark).ok_or_else(stranger)?);
+                lights.push(lit_by(mark).ok_or_else(stranger)? || (is_ring_lit && is_ring(mark)));
             }
             let is_whole_board = lines.len() == 1 && lights.len() == self.rows * self.columns;
             if lights.len() != (row + 1) * self.columns && !is_whole_board {
@@ -191,8 +201,8 @@ impl Board {
 
 impl Puzzle {
     pub(crate) fn board(&self) -> Option<Board> {
-        match self.body().picture {
-            Picture::Board(board) => Some(board),
+        match self.body().layout {
+            Layout::Board(board) => Some(board),
             _ => None,
         }
     }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::cubies::Cubies;
-use super::{Body, Picture, Puzzle, Rules, Vocabulary};
+use super::{Body, Layout, Puzzle, Rules, Vocabulary};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::group::DenseGroup;
@@ -63,7 +63,7 @@ impl Blueprint {
                 "the rotations give more than {MOST_ORIENTATIONS} orientations"
             )));
         }
-        let picture = match &self.net {
+        let layout = match &self.net {
             Some(net) => {
                 let row =
                     |row: &Vec<Vec<Point>>| row.iter().map(|face| indices(face)).collect::<Result<Vec<_>>>();
@@ -71,9 +71,9 @@ impl Blueprint {
                 if !net.iter().flatten().flatten().copied().sorted().eq(0..domain.len()) {
                     return Err(Error::input("the net must show every point of the puzzle exactly once"));
                 }
-                Picture::Net(net)
+                Layout::Net(net)
             }
-            None => Picture::None,
+            None => Layout::None,
         };
         let pieces = self.pieces.iter().map(|(name, points)| Ok((name.clone(), indices(points)?)));
         let cubies = Cubies::new(pieces.collect::<Result<_>>()?, self.twist_names.clone(), &domain)?;
@@ -88,7 +88,7 @@ impl Blueprint {
             degree,
             domain: domain.into(),
             vocabulary,
-            picture,
+            layout,
             cubies,
             pieces: OnceLock::new(),
             sets: self.sets,

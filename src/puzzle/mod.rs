@@ -18,6 +18,7 @@ mod solution;
 mod solver;
 mod state;
 mod stickers;
+mod tiles;
 mod vocabulary;
 pub(crate) mod words;
 
@@ -28,6 +29,7 @@ pub(crate) use board::Board;
 pub(crate) use define::Blueprint;
 pub use solution::{Obstacle, Outcome, Solution, SolveOptions};
 pub use state::{ReadAs, State};
+pub(crate) use tiles::{Tile, Tiles};
 use vocabulary::Vocabulary;
 
 use crate::control::Control;
@@ -69,7 +71,7 @@ struct Body {
     /// Left empty until it is needed when the points are simply the numbers from 0.
     domain: OnceLock<Domain>,
     vocabulary: Vocabulary,
-    picture: Picture,
+    layout: Layout,
     cubies: Option<cubies::Cubies>,
     pieces: OnceLock<Vec<crate::group::pieces::PieceOrbit>>,
     /// The sets of an imported puzzle, which its scramble files refer to.
@@ -96,7 +98,7 @@ struct Rules {
     metric: Metric,
 }
 
-enum Picture {
+enum Layout {
     None,
     /// Rows of faces' rows; a face row with no points is a gap.
     Net(Vec<Vec<Vec<usize>>>),

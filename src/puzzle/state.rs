@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::import::tws;
-use super::{Board, Picture, Puzzle, coloured, cubies, stickers};
+use super::{Board, Layout, Puzzle, coloured, cubies, stickers};
 use crate::error::{Error, Note, Result, Source};
 use crate::notation::read_perm;
 use crate::perm::{Dense, Perm};
@@ -220,10 +220,10 @@ impl State {
 
     /// The state drawn in lines of text: an unfolded net or a board, or else the same as it prints.
     pub fn picture(&self) -> String {
-        match (&self.puzzle.body().picture, &self.spelling) {
-            (_, Spelling::Cubies) | (Picture::None, _) => self.to_string(),
-            (Picture::Net(net), _) => stickers::draw(net, &self.colours, &self.colour_names()),
-            (Picture::Board(board), _) => board.write("\n", |cell| self.colours[2 * cell] == 1),
+        match (&self.puzzle.body().layout, &self.spelling) {
+            (_, Spelling::Cubies) | (Layout::None, _) => self.to_string(),
+            (Layout::Net(net), _) => stickers::draw(net, &self.colours, &self.colour_names()),
+            (Layout::Board(board), _) => board.write("\n", |cell| self.colours[2 * cell] == 1),
         }
     }
 }

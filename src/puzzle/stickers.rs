@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::state::Spelling;
-use super::{Picture, Puzzle, coloured, scheme};
+use super::{Layout, Puzzle, coloured, scheme};
 use crate::error::{Error, Result};
 use crate::text::counted;
 
@@ -39,7 +39,7 @@ pub(super) fn read(puzzle: &Puzzle, text: &str) -> Result<(Vec<u32>, Spelling)> 
             counted(given.len(), "letter")
         )));
     }
-    if let Picture::Net(net) = &puzzle.body().picture
+    if let Layout::Net(net) = &puzzle.body().layout
         && is_laid_out_as(net, text)
     {
         let in_reading_order = given.clone();
@@ -100,8 +100,8 @@ fn is_laid_out_as(net: &[Vec<Vec<usize>>], text: &str) -> bool {
 
 /// The letters in order, with a space after each face.
 pub(super) fn write(puzzle: &Puzzle, colours: &[u32], names: &[String]) -> String {
-    let face = match &puzzle.body().picture {
-        Picture::Net(_) => colours.len() / names.len(),
+    let face = match &puzzle.body().layout {
+        Layout::Net(_) => colours.len() / names.len(),
         _ => colours.len(),
     };
     colours

@@ -2,6 +2,9 @@
 
 mod diagnostic;
 pub(crate) mod json;
+mod pictures;
 pub(crate) mod reference;
 pub(crate) mod steps;
 mod unknown_steps;
+
+pub use pictures::Picture;

@@ -65,7 +65,7 @@ fn describe(engine: &mut Engine, event: &Event) -> Res<Vec<String>> {
         )],
         Event::Excluded(all, excluded) => {
             vec![format!(
-                "take away those that are ruled out: {}",
+                "take away those that the negations rule out: {}",
                 math(format!("{} - {} = {}", number(all), number(excluded), number(&(all - excluded))))
             )]
         }

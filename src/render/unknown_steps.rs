@@ -95,9 +95,10 @@ pub(super) fn lines(
     match count {
         None | Some((_, Method::Coset)) if left.is_empty() => {}
         None => lines.push(format!("go through them point by point{keeping}")),
-        Some((count, Method::Coset | Method::Trying)) => {
-            lines.push(format!("go through them{keeping}: that makes {}", total(count)))
-        }
+        Some((count, Method::Coset | Method::Trying)) => lines.push(format!(
+            "go through them{keeping}, and for each count the ways to meet what else is asked: that makes {}",
+            total(count)
+        )),
         Some((count, Method::Half)) => {
             lines.push(format!("{left}, as half of them are, or none: that makes {}", total(count)))
         }
@@ -111,9 +112,12 @@ pub(super) fn lines(
             lines.push(format!("in all, {}", total(count)));
         }
         Some((count, Method::CycleTypes)) => {
-            lines.push(format!("count by cycle type{keeping}:"));
-            lines
-                .extend(problem.some_types(12, control)?.map(|types| type_lines(&types)).unwrap_or_default());
+            let types = problem.some_types(12, control)?;
+            lines.push(match types {
+                Some(_) => format!("count by cycle type{keeping}:"),
+                None => format!("count the ways to close the given images into cycles, and to arrange the other points{keeping}"),
+            });
+            lines.extend(types.map(|types| type_lines(&types)).unwrap_or_default());
             lines.push(format!("in all, {}", total(count)));
         }
     }
@@ -189,6 +193,7 @@ fn why_none(problem: &Problem, condition: &Condition, control: &Control) -> Resu
             cycle_type(&from.cycle_type()),
             cycle_type(&to.cycle_type())
         )),
+        Condition::Order(_) => Some("by Lagrange, an element's order divides the group's".to_owned()),
         Condition::Power(_, value) => exclusion(&problem.group, value, control)?,
         Condition::Maps(pairs) => pairs.iter().find_map(|&(from, to)| {
             let orbit = problem.group.orbit(from);

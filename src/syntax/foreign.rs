@@ -103,11 +103,13 @@ fn with_square_lists(items: &mut [Item]) {
     }
 }
 
+fn is_flat(inside: &[Item]) -> bool {
+    inside.iter().all(|item| matches!(item.token, Token::Number(_) | Token::Comma))
+}
+
 /// `Permutation(...)` takes images, cycles, a string or one cycle's points, and more cycles may follow.
 fn permutation(maker: &Maker, mut given: Arguments, later: Vec<Vec<Item>>) -> Vec<Item> {
     given.retain(|argument| argument[0].name() != Some("size"));
-    let is_flat =
-        |inside: &[Item]| inside.iter().all(|item| matches!(item.token, Token::Number(_) | Token::Comma));
     match given.first().map(|first| &first[0].token).filter(|_| given.len() == 1 && later.is_empty()) {
         Some(Token::Square(inside)) if is_flat(inside) => maker.call("from_images", given),
         Some(Token::Square(_) | Token::Text(_) | Token::Quoted(_) | Token::Round(_)) => {
@@ -150,12 +152,25 @@ fn function(
     given.retain(|argument| !is_filter(argument));
     match name {
         "Permutation" | "Cycle" | "PermutationGroupElement" => permutation(maker, given, later),
-        "Group" | "PermutationGroup" => match &given[..] {
-            [only] if matches!(only[..], [Item { token: Token::Square(_), .. }]) => {
-                maker.call("group", given)
+        "Group" | "PermutationGroup" => {
+            if let [only] = &mut given[..]
+                && let [Item { token: Token::Square(inside), .. }] = &mut only[..]
+            {
+                given = arguments(std::mem::take(inside));
             }
-            _ => maker.call("group", vec![maker.list(given)]),
-        },
+            let is_images = |generator: &[Item]| matches!(generator, [Item { token: Token::Square(inside), .. }] if is_flat(inside));
+            let is_text = |generator: &[Item]| {
+                matches!(generator, [Item { token: Token::Text(_) | Token::Quoted(_), .. }])
+            };
+            let read = |generator: Vec<Item>| {
+                if is_images(&generator) || is_text(&generator) {
+                    permutation(maker, vec![generator], Vec::new())
+                } else {
+                    generator
+                }
+            };
+            maker.call("group", vec![maker.list(given.into_iter().map(read).collect())])
+        }
         "DihedralGroup" if is_gaps => {
             let half = [
                 maker.item(Token::Round(maker.joined(given, || Token::Comma))),

@@ -35,7 +35,9 @@ struct Waiting {
 
 pub(super) fn is_point(item: &Item) -> bool {
     match item.token {
-        Token::Name(name) => name.is_word() && !OPERATOR_WORDS.contains(&name.as_str()),
+        Token::Name(name) => {
+            (name.is_word() && !OPERATOR_WORDS.contains(&name.as_str())) || name.as_str() == "..."
+        }
         Token::Number(_) | Token::Quoted(_) | Token::Variable(_) => true,
         _ => false,
     }

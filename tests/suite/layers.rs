@@ -19,7 +19,7 @@ fn layers() -> Vec<(String, String)> {
         let files = rust_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(name));
         let texts = files
             .iter()
-            .filter(|file| !file.ends_with("tests.rs"))
+            .filter(|file| !file.ends_with("tests.rs") && !file.ends_with("library/build.rs"))
             .map(|file| std::fs::read_to_string(file).unwrap());
         let is_code = |line: &&str| !line.trim_start().starts_with("//");
         texts

@@ -44,11 +44,55 @@ pub enum Command {
     /// The course's commands for the 2x2x2 as 24 stickers
     #[command(subcommand)]
     Cube(CubeCommand),
+    /// Draw a permutation, a state, a solution or a small group, as SVG
+    Draw(Draw),
     /// List or clear the search tables that are kept between runs
     #[command(subcommand)]
     Cache(CacheCommand),
     /// Describe a built-in, or all of them
     Reference { name: Option<String> },
+    /// Print the script that completes commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
+}
+
+#[derive(Args)]
+pub struct Draw {
+    #[command(subcommand)]
+    pub subject: Subject,
+    /// Write to this file, not to standard output
+    #[arg(short, long, value_name = "FILE", global = true)]
+    pub output: Option<PathBuf>,
+    /// Write a graph in Graphviz's language, as a file name that ends in .dot also does
+    #[arg(long, global = true)]
+    pub dot: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Subject {
+    /// A permutation's cycles, as rings of arrows
+    Perm { expression: String },
+    /// A product, as a strand for each point through each factor
+    Product { expression: String },
+    /// A puzzle's state
+    State {
+        #[command(flatten)]
+        puzzle: PuzzleChoice,
+        #[command(flatten)]
+        state: StateChoice,
+    },
+    /// The states along a solution
+    Solution {
+        #[command(flatten)]
+        puzzle: PuzzleChoice,
+        #[command(flatten)]
+        state: StateChoice,
+    },
+    /// A small group's Cayley graph, for its generators
+    Cayley { group: String },
+    /// A small group's lattice of subgroups
+    Lattice { group: String },
 }
 
 #[derive(Subcommand)]
@@ -156,6 +200,9 @@ pub struct Solve {
     /// Print every shortest solution; for a board, every set of presses unless --optimal is given
     #[arg(long, conflicts_with = "batch")]
     pub all: bool,
+    /// Draw the state after each move, before the solution
+    #[arg(long, conflicts_with_all = ["batch", "all", "method", "json"])]
+    pub steps: bool,
     /// Solve the 2x2x2 by one of the course's methods
     #[arg(long, conflicts_with_all = ["all", "optimal", "moves", "goal", "max_depth"])]
     pub method: Option<Method>,

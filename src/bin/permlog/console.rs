@@ -36,8 +36,9 @@ impl Status {
 }
 
 pub struct Console {
-    pub is_coloured: bool,
-    /// Whether standard output is one.
+    /// Whether standard error takes colours.
+    is_coloured: bool,
+    /// Whether standard output is a terminal.
     pub is_terminal: bool,
     /// Whether a program's own output has left a line unfinished.
     is_mid_line: Cell<bool>,
@@ -57,6 +58,11 @@ fn with_output(write: impl FnOnce(&mut BufWriter<Stdout>) -> std::io::Result<()>
             std::process::exit(3);
         }
     }
+}
+
+fn wants_colour() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
 }
 
 /// Text from a file may move to a new line or set a colour, but must not otherwise command the terminal.
@@ -79,8 +85,7 @@ fn harmless(text: &str) -> Cow<'_, str> {
 
 impl Console {
     pub fn new() -> Rc<Console> {
-        let is_coloured = std::io::stderr().is_terminal()
-            && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        let is_coloured = std::io::stderr().is_terminal() && wants_colour();
         Rc::new(Console {
             is_coloured,
             is_terminal: std::io::stdout().is_terminal(),
@@ -107,6 +112,10 @@ impl Console {
         if count <= SENT_AT_ONCE {
             self.flush();
         }
+    }
+
+    pub fn paints_answers(&self) -> bool {
+        self.is_terminal && wants_colour()
     }
 
     pub fn end_line(&self) {

@@ -3,12 +3,13 @@
 use std::time::Instant;
 
 use itertools::Itertools;
-use permlog::{Error, ErrorKind, Metric, ReadAs, Result, SolveOptions, State};
+use permlog::{Error, ErrorKind, Metric, ReadAs, Result, Solution, SolveOptions, State};
 use serde_json::json;
 
 use crate::args::{CubeCommand, Method, seconds};
 use crate::console::Status;
 use crate::language::Conversation;
+use crate::terminal;
 
 const ABREAST: usize = 3;
 
@@ -18,16 +19,17 @@ pub fn run(command: CubeCommand, talk: &mut Conversation) -> Result<Status> {
     let read = |letters: &[String]| {
         if letters.is_empty() { Ok(cube.start()) } else { cube.state(&letters.join(" "), ReadAs::State) }
     };
+    let net = |state: State| {
+        if console.paints_answers() { state.terminal_picture(None, true) } else { state.picture() }
+    };
     match command {
-        CubeCommand::Print { state } => console.line(&read(&state)?.picture()),
+        CubeCommand::Print { state } => console.line(&net(read(&state)?)),
         CubeCommand::Goal { state } => console.line(if read(&state)?.is_solved() { "True" } else { "False" }),
-        CubeCommand::ApplyMovesStr { sequence, state } => {
-            console.line(&read(&state)?.after(&sequence)?.picture())
-        }
+        CubeCommand::ApplyMovesStr { sequence, state } => console.line(&net(read(&state)?.after(&sequence)?)),
         CubeCommand::Shuffle { turns } => {
             for moves in cube.scrambles(Some(turns), Some(Metric::QuarterTurn), &options.control()).take(1) {
                 let moves = moves?;
-                console.line(&format!("{moves}\n{}", cube.start().after(&moves)?.picture()));
+                console.line(&format!("{moves}\n{}", net(cube.start().after(&moves)?)));
             }
         }
         CubeCommand::Random { first, second, seconds: time } => {
@@ -51,7 +53,7 @@ pub fn run(command: CubeCommand, talk: &mut Conversation) -> Result<Status> {
                     let seconds = start.elapsed().as_secs_f64();
                     console.line(&format!(
                         "{walk}\n{}\n{walks}\n{seconds:.6}",
-                        nets_along(scrambled, &walk.to_string())?
+                        nets_along(&scrambled, &walk, net)
                     ));
                 }
                 Err(error) if error.kind() == ErrorKind::Timeout => {
@@ -65,20 +67,9 @@ pub fn run(command: CubeCommand, talk: &mut Conversation) -> Result<Status> {
     Ok(Status::Answered)
 }
 
-fn nets_along(mut state: State, walk: &str) -> Result<String> {
-    let mut nets = vec![state.picture()];
-    for turn in walk.split_whitespace() {
-        state = state.after(turn)?;
-        nets.push(state.picture());
-    }
-    let width = nets[0].lines().map(str::len).max().unwrap_or(0);
-    let line = |nets: &[String], row: usize| {
-        nets.iter().map(|net| format!("{:width$}", net.lines().nth(row).unwrap_or(""))).join("  ")
-    };
-    let band = |nets: &[String]| {
-        (0..nets[0].lines().count()).map(|row| line(nets, row).trim_end().to_owned()).join("\n")
-    };
-    Ok(nets.chunks(ABREAST).map(band).join("\n\n"))
+fn nets_along(start: &State, walk: &Solution, net: impl Fn(State) -> String) -> String {
+    let states = [start.clone()].into_iter().chain(start.along(walk).map(|(_, state)| state));
+    terminal::abreast(&states.map(net).collect_vec(), ABREAST)
 }
 
 /// Solves a solvable state by a method that the library defines, and gives the lines to print.

@@ -1,4 +1,4 @@
-//! Reading text, in whichever way an editor saved it. All input from files and pipes enters here.
+//! Reading text, in whichever way an editor saved it, and writing it. All input from files and pipes enters here.
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
@@ -73,4 +73,18 @@ pub fn lines(path: &Path) -> Result<impl Iterator<Item = Result<String>> + Send>
         Ok(chunk) => chunk.lines().map(|line| Ok(line.to_owned())).collect(),
         Err(error) => vec![Err(error)],
     }))
+}
+
+/// Writes a whole file. An older one stays as it was unless the new one is complete.
+pub fn write(path: &Path, text: &str) -> Result<()> {
+    let unfinished = path.with_added_extension(format!("{}.part", std::process::id()));
+    let written = match std::fs::symlink_metadata(path).is_ok_and(|facts| !facts.is_file()) {
+        // A link or a device must not be replaced.
+        true => std::fs::write(path, text),
+        false => std::fs::write(&unfinished, text).and_then(|()| std::fs::rename(&unfinished, path)),
+    };
+    written.map_err(|error| {
+        let _ = std::fs::remove_file(&unfinished);
+        Error::input(format!("cannot write {}: {error}", path.display()))
+    })
 }

@@ -1,17 +1,24 @@
-//! `eval`, `run` and piped input.
+//! Carrying out statements and printing their answers: for `eval`, `run`, piped input and the prompt.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use permlog::{Answer, Answers, Error, Format, Result, Session, Statement};
+use permlog::{Answer, Answers, Error, Format, Host, Result, Session, Statement};
 
 use crate::args::Options;
 use crate::console::{Console, Status};
-use crate::files;
+use crate::{commands, files, prompt, terminal};
 
 pub struct Conversation<'a> {
     pub session: &'a mut Session,
     pub console: &'a Console,
     pub options: &'a Options,
+    /// Whether answers after the first wait to be asked for.
+    pub is_prompt: bool,
+    pub is_explaining: bool,
+    pub is_timing: bool,
+    format: Format,
+    pub loaded: Vec<PathBuf>,
 }
 
 /// A line of output after its worked steps; in JSON, they are one more field.
@@ -26,10 +33,23 @@ pub fn with_steps(steps: Vec<String>, line: String, options: &Options) -> String
 }
 
 /// An answer, or "no", as it is printed.
-pub fn shown(answer: Option<&Answer>, answers: &mut Answers, options: &Options) -> Result<String> {
-    let (steps, is_latex) = (answers.steps()?, options.format == Format::Latex);
+fn shown(
+    answer: Option<&Answer>,
+    answers: &mut Answers,
+    format: Format,
+    console: &Console,
+    options: &Options,
+) -> Result<String> {
+    let (steps, is_latex) = (answers.steps()?, format == Format::Latex);
     let line = match (answer, options.json) {
         (Some(answer), true) => answer.to_json()?,
+        (Some(answer), false)
+            if console.is_terminal
+                && format == Format::Cycles
+                && let Some(table) = terminal::table(answer) =>
+        {
+            table
+        }
         (Some(answer), false) => answer.to_string(),
         (None, true) => r#"{"answer":false}"#.to_owned(),
         (None, false) => if is_latex { r"\text{false}" } else { "false" }.to_owned(),
@@ -38,48 +58,113 @@ pub fn shown(answer: Option<&Answer>, answers: &mut Answers, options: &Options) 
     Ok(with_steps(steps, line, options))
 }
 
-impl Conversation<'_> {
-    /// Carries out a statement, and prints each answer as it is found.
-    fn answer(&mut self, statement: Statement) -> Result<Status> {
+impl<'a> Conversation<'a> {
+    pub fn new(
+        session: &'a mut Session,
+        console: &'a Console,
+        options: &'a Options,
+    ) -> Result<Conversation<'a>> {
+        options.order.into_iter().for_each(|order| session.set_product_order(order.into()));
+        options.metric.into_iter().for_each(|metric| session.set_metric(metric));
+        let (is_prompt, is_explaining, is_timing, format, loaded) = Default::default();
+        let mut talk =
+            Conversation { session, console, options, is_prompt, is_explaining, is_timing, format, loaded };
+        talk.set_format(options.format);
+        talk.set_explaining(options.explain);
+        options.load.iter().try_for_each(|path| talk.load(path).map(drop))?;
+        talk.session.set_control(options.control());
+        Ok(talk)
+    }
+
+    pub fn set_format(&mut self, format: Format) {
+        self.format = format;
+        self.session.set_format(format);
+    }
+
+    pub fn set_explaining(&mut self, is_explaining: bool) {
+        self.is_explaining = is_explaining;
+        self.session.set_explaining(is_explaining);
+    }
+
+    /// A file that is in error is remembered too, so that `:reload` can try it again once it is mended.
+    pub fn load(&mut self, path: &Path) -> Result<Status> {
+        let text = files::read(path)?;
+        if !self.loaded.iter().any(|known| known == path) {
+            self.loaded.push(path.to_owned());
+        }
         self.session.set_control(self.options.control());
+        self.session.load(&path.to_string_lossy(), &text).map(|()| Status::Answered)
+    }
+
+    /// Carries out a statement, and prints each answer as it is found or asked for.
+    fn answer(&mut self, statement: Statement) -> Result<Status> {
+        let Conversation { console, options, format, .. } = *self;
+        self.session.set_control(options.control());
+        let (start, mut waited) = (Instant::now(), Duration::ZERO);
         let mut answers = self.session.execute(statement)?;
         if !answers.is_query() {
-            answers.steps()?.iter().filter(|_| !self.options.json).for_each(|step| self.console.line(step));
+            answers.steps()?.iter().filter(|_| !options.json).for_each(|step| console.line(step));
             return Ok(Status::Answered);
         }
-        for count in 0..self.options.most_answers() {
+        let (mut last, mut wants_all) = (None, !self.is_prompt);
+        for count in 1..=options.most_answers() {
             let answer = answers.next().transpose()?;
-            if answer.is_some() || count == 0 {
-                self.console.line(&shown(answer.as_ref(), &mut answers, self.options)?);
+            if answer.is_none() && wants_all && count > 1 {
+                break;
             }
-            if answer.is_none() {
-                return Ok(if count == 0 { Status::No } else { Status::Answered });
+            let line = shown(answer.as_ref(), &mut answers, format, console, options)?;
+            let has_more = answer.is_some() && answers.may_have_more() && count < options.most_answers();
+            last = answer.or(last);
+            if wants_all || !has_more {
+                console.line(&line);
+            } else {
+                console.end_line();
+                console.print(&format!("{line} "))?;
+                let asked = Instant::now();
+                let wish = prompt::wish(console);
+                waited += asked.elapsed();
+                console.print(if wish.is_some() { ";\n" } else { ".\n" })?;
+                let Some(all) = wish else { break };
+                wants_all = all;
+                answers.set_control(options.control());
+            }
+            if !has_more {
+                break;
             }
         }
-        Ok(Status::Answered)
-    }
-
-    pub fn mark(&mut self, question: &str, answer: &str) -> Result<Status> {
-        if self.options.explain && !self.options.json {
-            self.eval(question)?;
+        drop(answers);
+        if self.is_timing {
+            console.aside(&format!("{:.3} s", start.elapsed().saturating_sub(waited).as_secs_f64()));
         }
-        let mark = self.session.mark(question, answer)?;
-        self.console.line(&match self.options.json {
-            true => {
-                serde_json::json!({ "correct": mark.is_correct(), "remark": mark.to_string() }).to_string()
-            }
-            false => mark.to_string(),
-        });
-        Ok(if mark.is_correct() { Status::Answered } else { Status::No })
+        if let Some(value) = last.as_ref().filter(|_| self.is_prompt).and_then(Answer::last_value) {
+            self.session.define("ans", value);
+        }
+        Ok(if last.is_some() { Status::Answered } else { Status::No })
     }
 
-    /// Carries out every statement, whatever errors the earlier ones meet. Only `halt` is passed up.
-    fn answer_all(&mut self, statements: Vec<Statement>) -> Result<Status> {
-        statements.into_iter().try_fold(Status::Answered, |worst, statement| match self.answer(statement) {
-            Ok(_) => Ok(worst),
+    /// Reports an error and goes on. Only `halt` and Ctrl-C are passed up.
+    fn reported(&self, outcome: Result<Status>) -> Result<Status> {
+        match outcome {
+            Ok(_) => Ok(Status::Answered),
             Err(error) if matches!(Status::of(&error), Status::Halted(_)) => Err(error),
-            Err(error) => Ok(worst.max(self.console.report(&error))),
+            Err(error) => Ok(self.console.report(&error)),
+        }
+    }
+
+    pub fn answer_all(&mut self, statements: Vec<Statement>) -> Result<Status> {
+        statements.into_iter().try_fold(Status::Answered, |worst, statement| {
+            let outcome = self.answer(statement);
+            Ok(worst.max(self.reported(outcome)?))
         })
+    }
+
+    /// Takes one typed or piped line, which may be a command.
+    pub fn line(&mut self, line: &str) -> Result<Status> {
+        if let Some(outcome) = commands::run(self, line) {
+            return self.reported(outcome);
+        }
+        let statements = self.session.read_line(line);
+        self.answer_all(statements)
     }
 
     pub fn eval(&mut self, text: &str) -> Result<Status> {
@@ -98,6 +183,20 @@ impl Conversation<'_> {
         })
     }
 
+    pub fn mark(&mut self, question: &str, answer: &str) -> Result<Status> {
+        if self.options.explain && !self.options.json {
+            self.eval(question)?;
+        }
+        let mark = self.session.mark(question, answer)?;
+        self.console.line(&match self.options.json {
+            true => {
+                serde_json::json!({ "correct": mark.is_correct(), "remark": mark.to_string() }).to_string()
+            }
+            false => mark.to_string(),
+        });
+        Ok(if mark.is_correct() { Status::Answered } else { Status::No })
+    }
+
     pub fn scripts(&mut self, paths: &[PathBuf]) -> Result<Status> {
         paths.iter().try_fold(Status::Answered, |worst, path| {
             let statements = self.session.read_script(&path.to_string_lossy(), &files::read(path)?);
@@ -108,15 +207,7 @@ impl Conversation<'_> {
     pub fn piped(&mut self) -> Result<Status> {
         let mut worst = Status::Answered;
         for line in files::lines(Path::new("-"))? {
-            let line = line?;
-            let status = match crate::prompt::command(self, &line) {
-                Some(done) => done.map_or_else(|error| self.console.report(&error), |()| Status::Answered),
-                None => {
-                    let statements = self.session.read_line(&line);
-                    self.answer_all(statements)?
-                }
-            };
-            worst = worst.max(status);
+            worst = worst.max(self.line(&line?)?);
             self.console.flush();
         }
         let rest = self.session.end_input();

@@ -4,21 +4,26 @@ mod allocator;
 mod args;
 mod batch;
 mod cache;
+mod commands;
 mod console;
 mod cube;
+mod draw;
+mod editing;
 mod files;
 mod interrupt;
 mod language;
+mod manual;
 mod progress;
 mod prompt;
 mod puzzles;
 mod table_file;
+mod terminal;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use args::{Arguments, Command};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use console::{Console, Status};
 use permlog::{Result, Session};
 
@@ -41,15 +46,7 @@ fn run(Arguments { command, options }: Arguments, console: &std::rc::Rc<Console>
     progress::start();
     // Freeing a large program piece by piece would only delay the exit.
     let session = Box::leak(Box::new(Session::with_host(console.clone())));
-    options.order.into_iter().for_each(|order| session.set_product_order(order.into()));
-    options.metric.into_iter().for_each(|metric| session.set_metric(metric));
-    session.set_format(options.format);
-    session.set_explaining(options.explain);
-    session.set_control(options.control());
-    for path in &options.load {
-        session.load(&path.to_string_lossy(), &files::read(path)?)?;
-    }
-    let mut talk = language::Conversation { session, console, options: &options };
+    let mut talk = language::Conversation::new(session, console, &options)?;
     match command {
         None if is_prompt => prompt::run(&mut talk),
         None => talk.piped(),
@@ -61,6 +58,17 @@ fn run(Arguments { command, options }: Arguments, console: &std::rc::Rc<Console>
                 .line(name.map_or_else(|| Ok(Session::reference()), |name| Session::help(&name))?.trim_end());
             Ok(Status::Answered)
         }
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "permlog", &mut script);
+            console.line(String::from_utf8_lossy(&script).trim_end());
+            Ok(Status::Answered)
+        }
+        Some(Command::Man) => {
+            console.line(manual::page(Arguments::command()).trim_end());
+            Ok(Status::Answered)
+        }
+        Some(Command::Draw(request)) => draw::run(request, &mut talk),
         Some(Command::Cache(command)) => cache::run(command, console, &options),
         Some(Command::Cube(command)) => cube::run(command, &mut talk),
         Some(Command::Puzzle(command)) => puzzles::run(command, &mut talk),

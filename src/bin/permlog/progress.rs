@@ -32,10 +32,10 @@ pub fn start() {
                 Some(_) if idle_at.elapsed() < PATIENCE => {}
                 Some(activity) => {
                     // A line that wrapped could not be rubbed out.
-                    let width =
-                        crossterm::terminal::size().ok().filter(|size| size.0 > 0).map_or(80, |size| size.0);
-                    let (line, room) =
-                        (format!("{activity} ({} s)", idle_at.elapsed().as_secs()), usize::from(width) - 1);
+                    let (line, room) = (
+                        format!("{activity} ({} s)", idle_at.elapsed().as_secs()),
+                        crate::terminal::width() - 1,
+                    );
                     *is_shown = write!(std::io::stderr(), "{line:.room$}").is_ok();
                 }
             }

@@ -7,9 +7,9 @@ use serde_json::json;
 
 use crate::args::{Options, PuzzleChoice, PuzzleCommand, Solve, StateChoice};
 use crate::batch::Reply;
-use crate::console::Status;
+use crate::console::{Console, Status};
 use crate::language::{Conversation, with_steps};
-use crate::{batch, cube, files};
+use crate::{batch, cube, files, terminal};
 
 pub fn run(command: PuzzleCommand, talk: &mut Conversation) -> Result<Status> {
     let (console, options) = (talk.console, talk.options);
@@ -31,6 +31,7 @@ pub fn run(command: PuzzleCommand, talk: &mut Conversation) -> Result<Status> {
             let puzzle = choose(&puzzle, talk)?;
             let after = given_state(&puzzle, &state)?.unwrap_or_else(|| puzzle.start()).after(&sequence)?;
             after.notes().iter().for_each(|note| console.note(note));
+            show(&after, None, console, options);
             print(&after.to_string(), json!({ "state": after.to_string(), "solved": after.is_solved() }));
         }
         PuzzleCommand::Scramble { puzzle, length, count } => {
@@ -54,9 +55,17 @@ pub fn run(command: PuzzleCommand, talk: &mut Conversation) -> Result<Status> {
             })?;
         }
         PuzzleCommand::Distances { puzzle, deepest: false } => {
-            for (depth, count) in
-                choose(&puzzle, talk)?.distances(options.metric, &options.control())?.iter().enumerate()
-            {
+            let counts = choose(&puzzle, talk)?.distances(options.metric, &options.control())?;
+            if console.is_terminal && !options.json {
+                terminal::bars(&counts).iter().for_each(|line| console.line(line));
+                console.aside(&format!(
+                    "{} states, and the diameter is {}",
+                    counts.iter().sum::<permlog::BigUint>(),
+                    counts.len() - 1
+                ));
+                return Ok(Status::Answered);
+            }
+            for (depth, count) in counts.iter().enumerate() {
                 let number = u64::try_from(count)
                     .ok()
                     .filter(|&count| count <= 1 << 53)
@@ -68,7 +77,7 @@ pub fn run(command: PuzzleCommand, talk: &mut Conversation) -> Result<Status> {
     Ok(Status::Answered)
 }
 
-fn choose(choice: &PuzzleChoice, talk: &mut Conversation) -> Result<Puzzle> {
+pub fn choose(choice: &PuzzleChoice, talk: &mut Conversation) -> Result<Puzzle> {
     let name = match (choice.torus, choice.name.strip_prefix("lights")) {
         (false, _) => choice.name.clone(),
         (true, Some(size)) => format!("lights_torus{size}"),
@@ -79,7 +88,7 @@ fn choose(choice: &PuzzleChoice, talk: &mut Conversation) -> Result<Puzzle> {
     choice.goal.iter().try_fold(puzzle, |puzzle, goal| puzzle.with_goal(goal))
 }
 
-fn given_state(puzzle: &Puzzle, choice: &StateChoice) -> Result<Option<State>> {
+pub fn given_state(puzzle: &Puzzle, choice: &StateChoice) -> Result<Option<State>> {
     match (&choice.scramble, &choice.state, &choice.state_file) {
         (Some(moves), ..) => puzzle.state(moves, choice.read_as(ReadAs::Scramble)).map(Some),
         (_, Some(text), _) => puzzle.state(text, choice.read_as(ReadAs::State)).map(Some),
@@ -89,7 +98,7 @@ fn given_state(puzzle: &Puzzle, choice: &StateChoice) -> Result<Option<State>> {
 }
 
 /// The state that was given, or the puzzle's own start if that leaves something to do.
-fn required_state(puzzle: &Puzzle, choice: &StateChoice) -> Result<State> {
+pub fn required_state(puzzle: &Puzzle, choice: &StateChoice) -> Result<State> {
     let missing = || {
         Error::input("no state was given")
             .with_help("pass `--scramble MOVES`, `--state TEXT` or `--state-file FILE`")
@@ -97,6 +106,30 @@ fn required_state(puzzle: &Puzzle, choice: &StateChoice) -> Result<State> {
     given_state(puzzle, choice)?
         .or_else(|| Some(puzzle.start()).filter(|start| !start.is_solved()))
         .ok_or_else(missing)
+}
+
+/// In a terminal, draws a state that fits.
+fn show(state: &State, presses: Option<&Solution>, console: &Console, options: &Options) {
+    const LONGEST_STATE: usize = 4000;
+    if console.is_terminal && !options.json && state.to_string().len() < LONGEST_STATE {
+        let picture = state.terminal_picture(presses, console.paints_answers());
+        if terminal::fits(&picture) {
+            console.line(&picture);
+        }
+    }
+}
+
+/// The states along a solution, each under the move that made it, a band at a time.
+fn show_steps(start: &State, solution: &Solution, console: &Console) {
+    let moved =
+        start.along(solution).zip(1..).map(|((name, state), number)| (format!("{number}. {name}"), state));
+    let frames = [("start".to_owned(), start.clone())].into_iter().chain(moved);
+    let pictures = frames.map(|(caption, state)| {
+        format!(" {caption}\n{}", state.terminal_picture(None, console.paints_answers()))
+    });
+    terminal::in_bands(pictures, if console.is_terminal { terminal::width() } else { 100 }, |band| {
+        console.line(&format!("{band}\n"))
+    });
 }
 
 pub fn unsolvable_json(obstacle: &Obstacle) -> serde_json::Value {
@@ -112,7 +145,13 @@ fn solution_lines(state: &State, solution: &Solution, options: &Options) -> Stri
     with_steps(steps, line, options)
 }
 
-fn reply(state: &State, how: &SolveOptions, options: &Options) -> Result<Reply> {
+/// `draw` sees the solution before it is put into lines.
+fn reply(
+    state: &State,
+    how: &SolveOptions,
+    options: &Options,
+    draw: impl FnOnce(&Solution),
+) -> Result<Reply> {
     let mut notes: Vec<String> = state.notes().iter().map(|note| note.report(false)).collect();
     let lines = match state.solve(how, &options.control())? {
         Outcome::Unsolvable(obstacle) => Err(obstacle),
@@ -121,6 +160,7 @@ fn reply(state: &State, how: &SolveOptions, options: &Options) -> Result<Reply> 
                 (!solution.is_optimal())
                     .then(|| "note: this solution is short, but not proved to be the shortest".to_owned()),
             );
+            draw(&solution);
             Ok(solution_lines(state, &solution, options))
         }
     };
@@ -155,7 +195,7 @@ fn solve(request: &Solve, talk: &mut Conversation) -> Result<Status> {
             return batch::in_turn(path, console, options, |line| by_method(method, &read(line)?));
         }
         (Some(path), None) => {
-            return batch::at_once(path, console, options, |line| reply(&read(line)?, &how, options));
+            return batch::at_once(path, console, options, |line| reply(&read(line)?, &how, options, |_| {}));
         }
         (None, Some(method)) => by_method(method, &state()?)?,
         (None, None) if request.all => {
@@ -170,7 +210,14 @@ fn solve(request: &Solve, talk: &mut Conversation) -> Result<Status> {
             };
             Reply { lines: Err(obstacle), notes: Vec::new() }
         }
-        (None, None) => reply(&state()?, &how, options)?,
+        (None, None) => {
+            let state = state()?;
+            let draw = |solution: &Solution| match request.steps {
+                true => show_steps(&state, solution, console),
+                false => show(&state, Some(solution), console, options),
+            };
+            reply(&state, &how, options, draw)?
+        }
     };
     notes.iter().for_each(|note| console.aside(note));
     match &lines {

@@ -212,6 +212,11 @@ impl Problem {
             Condition::Power(_, value) if !self.group.contains(value, control)? => Ok(Some(None)),
             // A root commutes with its power.
             Condition::Power(_, value) => conjugating(value, value),
+            Condition::Order(order)
+                if !order.is_zero() && !(self.group.order(control)? % order).is_zero() =>
+            {
+                Ok(Some(None))
+            }
             Condition::IsEven(is_even) if group.generators().iter().all(Dense::is_even) => {
                 Ok((coset.shift.is_even() != *is_even).then_some(None))
             }

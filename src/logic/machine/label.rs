@@ -37,6 +37,9 @@ impl Engine {
         let problem = chosen.problem()?;
         let values = Listing::new(Rc::clone(&problem), chosen.sampling(&self.control)?, &self.control)?;
         self.record(|| chosen.event(&problem));
+        if self.is_hopeless(&chosen)? {
+            return Ok(None);
+        }
         self.wait_for(chosen.others);
         self.push_choice(
             Alternative::Label(Some(Box::new(Labelling {

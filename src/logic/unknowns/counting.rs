@@ -38,7 +38,17 @@ impl Engine {
             }
         }
         if !is_entangled && negations.len() <= MOST_NEGATIONS {
-            let own = self.count_excluding(&chosen, chosen.conditions.clone(), &negations)?;
+            let all = self.count_excluding(&chosen, chosen.conditions.clone(), &[])?;
+            let own = match negations.is_empty() {
+                true => all,
+                false => {
+                    let own = self.quietly(|engine| {
+                        engine.count_excluding(&chosen, chosen.conditions.clone(), &negations)
+                    })?;
+                    self.record(|| Event::Excluded(all.clone(), &all - &own));
+                    own
+                }
+            };
             return Ok(if own == BigUint::ZERO { own } else { own * self.count_given(apart, None)? });
         }
         let problem = chosen.problem()?;
@@ -63,6 +73,18 @@ impl Engine {
             count: Some((total.clone(), Method::Trying)),
         });
         Ok(total)
+    }
+
+    /// Whether a count by classes shows that a search of a huge symmetric or alternating group would find nothing.
+    pub(in crate::logic) fn is_hopeless(&mut self, chosen: &Chosen) -> Res<bool> {
+        const POINTS: std::ops::RangeInclusive<usize> = 11..=25;
+        let is_quick = POINTS.contains(&chosen.group.domain().len())
+            && self.bindings.waiting.domains().count() == 1
+            && chosen.others.iter().any(|wait| matches!(wait, Wait::Test { .. }))
+            && chosen.conditions.iter().all(Condition::is_about_shape)
+            && chosen.group.dense().is_giant(&self.control)?
+            && self.is_all_invariant(&chosen.group)?;
+        Ok(is_quick && self.quietly(Engine::count_unknowns)? == BigUint::ZERO)
     }
 
     fn mentions(&self, goal: &Term, unknown: &Term) -> Res<bool> {
@@ -91,7 +113,6 @@ impl Engine {
             return Ok(all);
         }
         let excluded = self.count_excluding(chosen, [&conditions[..], last].concat(), others)?;
-        self.record(|| Event::Excluded(all.clone(), excluded.clone()));
         Ok(all - excluded)
     }
 

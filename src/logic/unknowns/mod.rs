@@ -26,7 +26,7 @@ use crate::group::solving::{Condition, Problem, Sampling};
 use crate::symbol::names;
 
 /// The first unknown, and what is known of it.
-pub(super) struct Chosen {
+pub(in crate::logic) struct Chosen {
     pub unknown: Term,
     pub name: Option<String>,
     group: Group,

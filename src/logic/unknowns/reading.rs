@@ -155,6 +155,11 @@ impl Engine {
                         let lengths = value.items()?.iter().map(Term::natural).collect::<Res<Vec<_>>>()?;
                         let is_type =
                             lengths.iter().rev().is_sorted() && lengths.iter().all(|&length| length > 1);
+                        if !is_type {
+                            self.note_once(
+                                "a cycle type is written longest first, without fixed points, like [3, 2]",
+                            );
+                        }
                         Some(if is_type { Condition::CycleType(lengths) } else { Condition::Never })
                     }
                     _ => None,

@@ -94,6 +94,12 @@ impl Engine {
             return Ok(Some(Word::default().then(Word(vec![Letter::Known((*self.perm(&term)?).clone())]))));
         }
         let Some((name, args @ ([_] | [_, _]))) = term.functor() else { return Ok(None) };
+        if !matches!(
+            name.as_str(),
+            "*" | "∘" | "^" | "**" | "inverse" | "power" | "compose" | "conjugate" | "commutator"
+        ) {
+            return Ok(None);
+        }
         let Some(first) = deeper(|| self.word(&args[0], unknown))? else { return Ok(None) };
         let Some(second) = args.get(1) else {
             return Ok((name.as_str() == "inverse").then(|| first.inverse()));

@@ -1,0 +1,183 @@
+//! The lines that start with a colon, at the prompt and in piped input.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use itertools::Itertools;
+use permlog::{Error, Result, Session};
+
+use crate::args::Order;
+use crate::console::Status;
+use crate::files;
+use crate::language::Conversation;
+
+pub struct Command {
+    pub name: &'static str,
+    argument: &'static str,
+    summary: &'static str,
+    run: fn(&mut Conversation, &str) -> Result<Status>,
+}
+
+const GUIDE: &str = "\
+Type an expression, a query, `name := Expression` or a rule. Tab completes names, and `ans` is the last value.
+After an answer, `;` asks for the next, `a` for all, and Enter stops. Ctrl-C cancels a query.";
+
+/// The first line of a saved file, by which `:save` knows that it may write over it.
+const SAVED: &str = "% Saved from the permlog prompt.\n";
+
+pub static ALL: &[Command] = &[
+    Command { name: "help", argument: "[NAME]", summary: "describe a built-in, with an example", run: help },
+    Command {
+        name: "load",
+        argument: "FILE",
+        summary: "load a script, without running its queries",
+        run: |talk, path| talk.load(&file(path)?),
+    },
+    Command { name: "reload", argument: "", summary: "load those files again", run: reload },
+    Command { name: "list", argument: "", summary: "show your names and clauses", run: list },
+    Command { name: "save", argument: "FILE", summary: "write them as a script", run: save },
+    Command {
+        name: "explain",
+        argument: "[QUERY]",
+        summary: "show worked steps, for one query or from now on",
+        run: explain,
+    },
+    Command {
+        name: "time",
+        argument: "[QUERY]",
+        summary: "show the time taken, for one query or from now on",
+        run: time,
+    },
+    Command {
+        name: "order",
+        argument: "ORDER",
+        summary: "multiply left-to-right or right-to-left",
+        run: order,
+    },
+    Command {
+        name: "format",
+        argument: "FORMAT",
+        summary: "write cycles, gap, latex, one-line or two-line",
+        run: format,
+    },
+    Command {
+        name: "quit",
+        argument: "",
+        summary: "leave, as Ctrl-D does",
+        run: |talk, _| talk.eval("halt"),
+    },
+];
+
+/// Carries out a line that starts with a colon, or gives nothing for any other line.
+pub fn run(talk: &mut Conversation, line: &str) -> Option<Result<Status>> {
+    let line = line
+        .trim()
+        .strip_prefix(':')
+        .filter(|rest| rest.starts_with(char::is_alphabetic) && !talk.session.is_waiting())?;
+    let (name, argument) =
+        line.split_once(char::is_whitespace).map_or((line, ""), |(name, argument)| (name, argument.trim()));
+    let name = name.trim_end_matches('.');
+    Some(match ALL.iter().find(|command| command.name.starts_with(name)) {
+        Some(command) => (command.run)(talk, argument),
+        None => Err(Error::input(format!("`:{name}` is not a command")).with_help("`:help` lists them")),
+    })
+}
+
+fn said(talk: &Conversation, text: &str) -> Result<Status> {
+    text.lines().for_each(|line| talk.console.line(line));
+    Ok(Status::Answered)
+}
+
+fn help(talk: &mut Conversation, name: &str) -> Result<Status> {
+    let line = |command: &Command| {
+        format!("  {:18}{}", format!(":{} {}", command.name, command.argument), command.summary)
+    };
+    let name = name.trim_end_matches('.');
+    match ALL.iter().find(|command| name.strip_prefix(':') == Some(command.name)) {
+        _ if name.is_empty() => said(talk, &format!("{GUIDE}\n{}", ALL.iter().map(line).join("\n"))),
+        Some(command) => said(talk, &line(command)),
+        None => said(
+            talk,
+            &Session::help(
+                name.rsplit_once('/').filter(|(name, _)| !name.is_empty()).map_or(name, |(name, _)| name),
+            )?,
+        ),
+    }
+}
+
+fn file(argument: &str) -> Result<PathBuf> {
+    match argument.trim_matches(['"', '\'']) {
+        "" | "-" => Err(Error::input("this command needs the name of a file")),
+        path => Ok(path
+            .strip_prefix("~/")
+            .zip(std::env::home_dir())
+            .map_or_else(|| path.into(), |(rest, home)| home.join(rest))),
+    }
+}
+
+fn reload(talk: &mut Conversation, _: &str) -> Result<Status> {
+    if talk.loaded.is_empty() {
+        return Err(Error::input("no file has been loaded").with_help("`:load FILE` loads one"));
+    }
+    talk.loaded.clone().iter().try_fold(Status::Answered, |_, path| talk.load(path))
+}
+
+fn list(talk: &mut Conversation, _: &str) -> Result<Status> {
+    talk.session.set_control(talk.options.control());
+    let listing = talk.session.listing()?;
+    said(talk, &listing)
+}
+
+fn save(talk: &mut Conversation, path: &str) -> Result<Status> {
+    let path = file(path)?;
+    if path.exists() && !files::read(&path).is_ok_and(|old| old.is_empty() || old.starts_with(SAVED)) {
+        let error = Error::input(format!("{} exists, and `:save` did not write it", path.display()));
+        return Err(error.with_help("choose another name, so that nothing is lost"));
+    }
+    talk.session.set_control(talk.options.control());
+    files::write(&path, &format!("{SAVED}{}", talk.session.listing()?)).map(|()| Status::Answered)
+}
+
+/// Sets a switch from `on` or `off`, flips it for no argument, and for a query holds it on meanwhile.
+fn switch(
+    talk: &mut Conversation,
+    argument: &str,
+    what: &str,
+    is_on: bool,
+    set: fn(&mut Conversation, bool),
+) -> Result<Status> {
+    let wanted = match argument.trim_end_matches('.') {
+        "" => !is_on,
+        "on" => true,
+        "off" => false,
+        _ => {
+            set(talk, true);
+            let status = talk.eval(argument);
+            set(talk, is_on);
+            return status;
+        }
+    };
+    set(talk, wanted);
+    talk.console.aside(&format!("{what} {}", if wanted { "on" } else { "off" }));
+    Ok(Status::Answered)
+}
+
+fn explain(talk: &mut Conversation, argument: &str) -> Result<Status> {
+    switch(talk, argument, "worked steps are", talk.is_explaining, |talk, is_on| talk.set_explaining(is_on))
+}
+
+fn time(talk: &mut Conversation, argument: &str) -> Result<Status> {
+    switch(talk, argument, "timing is", talk.is_timing, |talk, is_on| talk.is_timing = is_on)
+}
+
+fn order(talk: &mut Conversation, name: &str) -> Result<Status> {
+    let order = Order::from_str(name.trim_end_matches('.'), true)
+        .map_err(|_| Error::input("write `:order left-to-right` or `:order right-to-left`"))?;
+    talk.session.set_product_order(order.into());
+    Ok(Status::Answered)
+}
+
+fn format(talk: &mut Conversation, name: &str) -> Result<Status> {
+    talk.set_format(name.trim_end_matches('.').parse()?);
+    Ok(Status::Answered)
+}

@@ -1,0 +1,204 @@
+//! Cayley graphs and subgroup lattices.
+
+use std::fmt::Write;
+
+use itertools::Itertools;
+
+use super::canvas::{Canvas, FAINT, INK, PAPER, Spot, between, hue, rim, text_width};
+use super::{at_most, layout};
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::group::{Elements, Group};
+use crate::number::factors;
+use crate::perm::ProductOrder;
+use crate::text::excerpt;
+
+const SHADE: &str = "#dbeaf5";
+
+pub(super) struct Graph {
+    title: String,
+    nodes: Vec<Node>,
+    edges: Vec<Edge>,
+    /// For a Cayley graph, the generators. Otherwise each node has a level.
+    legend: Option<Vec<String>>,
+}
+
+struct Node {
+    lines: Vec<String>,
+    is_shaded: bool,
+    level: usize,
+}
+
+struct Edge {
+    ends: [usize; 2],
+    generator: Option<usize>,
+    is_arrow: bool,
+}
+
+impl Graph {
+    pub fn cayley(group: &Group, order: ProductOrder, control: &Control) -> Result<Graph> {
+        const MOST_ELEMENTS: u16 = 5040;
+        if group.order(control)? > MOST_ELEMENTS.into() {
+            return Err(Error::limit(format!(
+                "a Cayley graph can show {MOST_ELEMENTS} elements, and this group has {}",
+                group.order(control)?
+            )));
+        }
+        let elements =
+            Elements::new(group.dense(), control)?.map(|element| group.domain().perm(&element)).collect_vec();
+        let (generators, mut edges) = (group.generators().into_iter().unique().collect_vec(), Vec::new());
+        for ((number, generator), (from, element)) in
+            generators.iter().enumerate().cartesian_product(elements.iter().enumerate())
+        {
+            control.check_at(from)?;
+            let to =
+                elements.binary_search(&order.product(&[element, generator])).expect("a group is closed");
+            // A generator of order 2 leads both ways, and gets one plain line.
+            let is_arrow = generator.order() > 2u8.into();
+            edges.extend((is_arrow || from < to).then_some(Edge {
+                ends: [from, to],
+                generator: Some(number),
+                is_arrow,
+            }));
+        }
+        let node = |element: &crate::perm::Perm| Node {
+            lines: vec![excerpt(&element.to_string())],
+            is_shaded: element.is_identity(),
+            level: 0,
+        };
+        let legend = Some(generators.iter().map(|generator| excerpt(&generator.to_string())).collect());
+        Ok(Graph {
+            title: format!("The Cayley graph of {}", excerpt(&group.to_string())),
+            nodes: elements.iter().map(node).collect(),
+            edges,
+            legend,
+        })
+    }
+
+    pub fn lattice(group: &Group, control: &Control) -> Result<Graph> {
+        let all = group.dense().subgroups(control)?;
+        at_most(2000, all.len(), "subgroups")?;
+        let (mut nodes, mut edges, mut below) = (Vec::new(), Vec::new(), Vec::<Vec<bool>>::new());
+        for (number, subgroup) in all.iter().enumerate() {
+            control.check()?;
+            // They come smallest first, so whatever lies between two is met before the lower.
+            let mut holds = vec![false; number];
+            for smaller in (0..number).rev() {
+                if !holds[smaller] && subgroup.contains_all(all[smaller].generators(), control)? {
+                    edges.push(Edge { ends: [smaller, number], generator: None, is_arrow: false });
+                    holds[smaller] = true;
+                    holds.iter_mut().zip(&below[smaller]).for_each(|(holds, also)| *holds |= also);
+                }
+            }
+            below.push(holds);
+            let order = subgroup.order(control)?;
+            let mut lines = group
+                .with(subgroup.clone())
+                .generators()
+                .iter()
+                .map(|generator| excerpt(&generator.to_string()))
+                .collect_vec();
+            lines.resize(lines.len().max(1), "()".to_owned());
+            lines.push(format!("order {order}"));
+            let level = factors(&order).iter().map(|&(_, exponent)| exponent).sum();
+            nodes.push(Node { lines, is_shaded: group.dense().normalises(subgroup, control)?, level });
+        }
+        Ok(Graph {
+            title: format!("The subgroups of {}", excerpt(&group.to_string())),
+            nodes,
+            edges,
+            legend: None,
+        })
+    }
+
+    pub fn dot(&self) -> String {
+        let quoted = |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+        let arrangement = if self.legend.is_some() { "layout=neato; overlap=scale" } else { "rankdir=BT" };
+        let mut out = format!(
+            "digraph {{\n  label=\"{}\"; {arrangement};\n  node [shape=box, style=\"rounded,filled\"];\n",
+            quoted(&self.title)
+        );
+        for (number, Node { lines, is_shaded, .. }) in self.nodes.iter().enumerate() {
+            let (label, fill) =
+                (lines.iter().map(|line| quoted(line)).join("\\n"), if *is_shaded { SHADE } else { PAPER });
+            let _ = writeln!(out, "  n{number} [label=\"{label}\", fillcolor=\"{fill}\"];");
+        }
+        for Edge { ends: [from, to], generator, is_arrow } in &self.edges {
+            let _ = writeln!(
+                out,
+                "  n{from} -> n{to} [color=\"{}\"{}];",
+                generator.map_or(FAINT, hue),
+                if *is_arrow { "" } else { ", dir=none" }
+            );
+        }
+        out + "}"
+    }
+
+    pub fn svg(&self) -> Result<String> {
+        const SIZE: f64 = 13.0;
+        const LINE: f64 = 16.0;
+        at_most(160, self.nodes.len(), "nodes as SVG")
+            .map_err(|error| error.with_help("write it as DOT, and let Graphviz lay it out"))?;
+        let size = |node: &Node| {
+            (
+                node.lines.iter().map(|line| text_width(line, SIZE) + 12.0).fold(30.0, f64::max),
+                node.lines.len() as f64 * LINE + 8.0,
+            )
+        };
+        let (sizes, links) = (
+            self.nodes.iter().map(size).collect_vec(),
+            self.edges.iter().map(|edge| edge.ends).collect_vec(),
+        );
+        let spots: Vec<Spot> = match &self.legend {
+            Some(_) => layout::spread(&sizes, &links),
+            None => {
+                layout::in_levels(&sizes, &links, &self.nodes.iter().map(|node| node.level).collect_vec())
+            }
+        };
+        let mut canvas = Canvas::default();
+        for &Edge { ends: [from, to], generator, is_arrow } in &self.edges {
+            let (start, end) =
+                (rim(spots[from], sizes[from], spots[to]), rim(spots[to], sizes[to], spots[from]));
+            match generator {
+                Some(number) if is_arrow => canvas.arrow(start, between(start, end, 0.5), end, hue(number)),
+                Some(number) => canvas.line(start, end, hue(number)),
+                None => canvas.line(
+                    (spots[from].0, spots[from].1 - sizes[from].1 / 2.0),
+                    (spots[to].0, spots[to].1 + sizes[to].1 / 2.0),
+                    "#9aa3ab",
+                ),
+            }
+        }
+        for ((node, &(x, y)), &size) in self.nodes.iter().zip(&spots).zip(&sizes) {
+            canvas.box_at((x, y), size, 8.0, if node.is_shaded { SHADE } else { PAPER }, INK);
+            for (place, line) in node.lines.iter().enumerate() {
+                let is_remark = place > 0 && place + 1 == node.lines.len();
+                let spot = (x, y + (place as f64 + 0.5 - node.lines.len() as f64 / 2.0) * LINE);
+                canvas.text(
+                    spot,
+                    line,
+                    if is_remark { SIZE - 2.0 } else { SIZE },
+                    if is_remark { FAINT } else { INK },
+                );
+            }
+        }
+        let (x, y) = canvas.foot();
+        match &self.legend {
+            Some(generators) => (generators.iter().enumerate()).for_each(|(number, name)| {
+                canvas.text(
+                    (x, y + 26.0 + 20.0 * number as f64),
+                    &format!("x → x · {name}"),
+                    14.0,
+                    hue(number),
+                )
+            }),
+            None => canvas.text(
+                (x, y + 24.0),
+                "Each subgroup shows its generators. The normal ones are shaded.",
+                12.0,
+                FAINT,
+            ),
+        }
+        Ok(canvas.finish(&self.title))
+    }
+}
