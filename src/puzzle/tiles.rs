@@ -27,7 +27,7 @@ impl State {
 
     /// Its net or board, or else its points in rows. On a board, the cells of `presses` are marked.
     pub(crate) fn tiles(&self, presses: &[Turn]) -> Tiles {
-        const ROW: usize = 12;
+        const ROW: usize = 16;
         let tile =
             |point: usize| Tile { colour: self.colours[point] as usize, point: None, is_marked: false };
         let (mut face, mut is_board) = (usize::MAX, false);

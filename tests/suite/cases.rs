@@ -45,4 +45,6 @@ macro_rules! case_files {
     };
 }
 
-case_files!(core, coursework, groups, examples, language, commands, imports, search, unknowns, input);
+case_files!(
+    core, coursework, groups, examples, language, commands, imports, search, unknowns, input, product
+);

@@ -27,14 +27,16 @@ impl Transcript {
     }
 }
 
+fn pages() -> Vec<String> {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap();
+    let names = files.map(|file| format!("docs/{}", file.unwrap().file_name().display()));
+    names.filter(|name| name.ends_with(".md")).chain(["README.md".to_owned()]).collect()
+}
+
 /// Each page's fenced blocks in one language.
 fn blocks(language: &str) -> Vec<(String, String)> {
-    let pages = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap();
-    let pages = pages
-        .map(|page| format!("docs/{}", page.unwrap().file_name().display()))
-        .filter(|page| page.ends_with(".md"));
     let mut blocks = Vec::new();
-    for page in pages.chain(["README.md".to_owned()]) {
+    for page in pages() {
         let text = project_file(&page);
         let fence = format!("```{language}\n");
         let fenced = text.split(&fence).skip(1);
@@ -79,6 +81,28 @@ fn commands_print_what_is_shown() {
             let ran = shell::run(command);
             assert_eq!(ran.out.trim_end(), shown.trim_end(), "{page}: {command}\n{}", ran.err);
             assert!(ran.status <= 1, "{page}: {command}\n{}", ran.err);
+        }
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    for page in pages() {
+        let text = project_file(&page);
+        let folder = std::path::Path::new(&page).parent().unwrap();
+        let links = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for link in links.filter(|link| link.contains(['.', '#']) && !link.contains([' ', ':'])) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() {
+                text.clone()
+            } else {
+                project_file(&folder.join(file).to_string_lossy())
+            };
+            let is_anchor = |line: &str| {
+                line.starts_with('#')
+                    && line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-") == anchor
+            };
+            assert!(anchor.is_empty() || target.lines().any(is_anchor), "{page}: {link}");
         }
     }
 }

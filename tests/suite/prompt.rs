@@ -48,3 +48,61 @@ fn long_work_shows_its_progress_and_stops_at_ctrl_c() {
     terminal.exp_regex(r"moves.*% \(\d+ s\)").unwrap();
     press(&mut terminal, "\x03", "interrupted");
 }
+
+#[test]
+fn the_prompt_completes_edits_saves_and_remembers_the_last_value() {
+    let (state, mut terminal) = (tempfile::tempdir().unwrap(), None);
+    let file = state.path().join("my work.plg").display().to_string();
+    let steps = [
+        ("cycle_ty\t((1 2)(3 4 5))\r", "[3, 2]"),
+        ("turn := (1 2\r3)\r", "\n"),
+        ("turn^2\r", "(1 3 2)"),
+        ("order(ans)\r", "3"),
+        ("fixes(P, N) :-\rimage(P, N, N)\r", "\n"),
+        (":he\t order\r", "?- order((1 2)(3 4 5))"),
+        (":time fixes(turn, 4)\r", " s"),
+        (":explain turn*turn\r", "1 → 2 → 3"),
+        ("cayley_table(C2)\r", "(1 2) │ (1 2) ()"),
+        (&format!(":save {file}\r"), "\n"),
+        (":quit\r", ""),
+        (&format!(":load {}\t\r", &file[..file.len() - 5]), "\n"),
+        (":reload\r", "\n"),
+        (":list\r", "image(A, B, B)."),
+        ("fixes(turn, 4)\r", "true"),
+    ];
+    for (keys, expected) in steps {
+        let running = terminal.get_or_insert_with(|| prompt(state.path()));
+        press(running, keys, expected);
+        match keys {
+            ":quit\r" => drop(terminal.take().unwrap().exp_eof().unwrap()),
+            _ => drop(running.exp_regex(r"\?2004h.*\?- ").unwrap()),
+        }
+    }
+}
+
+/// What a command shows in a terminal.
+fn on_screen(arguments: &[&str], no_colour: &str) -> String {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_permlog"));
+    command.args(arguments).env("TERM", "xterm").env("NO_COLOR", no_colour);
+    rexpect::session::spawn_command(command, Some(30_000)).unwrap().exp_eof().unwrap()
+}
+
+#[test]
+fn a_terminal_gets_pictures_and_no_commands_from_text() {
+    assert!(on_screen(&["solve", "lights3x3"], "1").starts_with("[#] # [#]\r\n # [#] # "));
+    assert!(on_screen(&["apply", "cube2", "R"], "").contains("48;5;160m R "));
+    assert!(!on_screen(&["solve", "cube2", "--scramble", "R", "--steps"], "1").contains('\x1b'));
+    assert!(on_screen(&["distances", "corner-twisty"], "1").contains("the diameter is 8"));
+    assert!(!on_screen(&["eval", "write('\\e[2J\\e]0;title\\a')"], "").contains(['\x1b', '\x07']));
+}
+
+#[test]
+fn typing_is_coloured_and_shows_the_matching_bracket() {
+    let (state, mut command) =
+        (tempfile::tempdir().unwrap(), std::process::Command::new(env!("CARGO_BIN_EXE_permlog")));
+    command.env("XDG_STATE_HOME", state.path()).env("TERM", "xterm").env_remove("NO_COLOR");
+    let mut terminal = rexpect::session::spawn_command(command, Some(30_000)).unwrap();
+    terminal.exp_string("Three things to try").unwrap();
+    terminal.exp_string("?- ").unwrap();
+    press(&mut terminal, "order(X)", "\x1b[34morder\x1b[0m\x1b[1;4m(\x1b[0m\x1b[35mX\x1b[0m\x1b[1;4m)");
+}

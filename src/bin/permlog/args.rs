@@ -201,7 +201,7 @@ pub struct Solve {
     #[arg(long, conflicts_with = "batch")]
     pub all: bool,
     /// Draw the state after each move, before the solution
-    #[arg(long, conflicts_with_all = ["batch", "all", "method", "json"])]
+    #[arg(long, conflicts_with_all = ["batch", "all", "method"])]
     pub steps: bool,
     /// Solve the 2x2x2 by one of the course's methods
     #[arg(long, conflicts_with_all = ["all", "optimal", "moves", "goal", "max_depth"])]

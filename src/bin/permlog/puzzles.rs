@@ -212,7 +212,7 @@ fn solve(request: &Solve, talk: &mut Conversation) -> Result<Status> {
         }
         (None, None) => {
             let state = state()?;
-            let draw = |solution: &Solution| match request.steps {
+            let draw = |solution: &Solution| match request.steps && !options.json {
                 true => show_steps(&state, solution, console),
                 false => show(&state, Some(solution), console, options),
             };

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use super::canvas::{Canvas, FAINT, INK, PAPER, Spot, between, hue, rim, text_width};
+use super::canvas::{Canvas, FAINT, INK, PAPER, Spot, between, hue, on_ring, rim, text_width};
 use super::{at_most, layout};
 use crate::control::Control;
 use crate::error::{Error, Result};
@@ -31,7 +31,8 @@ struct Node {
 
 struct Edge {
     ends: [usize; 2],
-    generator: Option<usize>,
+    /// In a Cayley graph, its place in the legend.
+    generator: usize,
     is_arrow: bool,
 }
 
@@ -57,7 +58,7 @@ impl Graph {
             let is_arrow = generator.order() > 2u8.into();
             edges.extend((is_arrow || from < to).then_some(Edge {
                 ends: [from, to],
-                generator: Some(number),
+                generator: number,
                 is_arrow,
             }));
         }
@@ -85,7 +86,7 @@ impl Graph {
             let mut holds = vec![false; number];
             for smaller in (0..number).rev() {
                 if !holds[smaller] && subgroup.contains_all(all[smaller].generators(), control)? {
-                    edges.push(Edge { ends: [smaller, number], generator: None, is_arrow: false });
+                    edges.push(Edge { ends: [smaller, number], generator: 0, is_arrow: false });
                     holds[smaller] = true;
                     holds.iter_mut().zip(&below[smaller]).for_each(|(holds, also)| *holds |= also);
                 }
@@ -127,11 +128,35 @@ impl Graph {
             let _ = writeln!(
                 out,
                 "  n{from} -> n{to} [color=\"{}\"{}];",
-                generator.map_or(FAINT, hue),
+                if self.legend.is_some() { hue(*generator) } else { FAINT },
                 if *is_arrow { "" } else { ", dir=none" }
             );
         }
         out + "}"
+    }
+
+    /// The layout of a textbook, where the first generator makes one or two rings, and the second joins them.
+    fn rings(&self) -> Option<Vec<Spot>> {
+        let step = |from: usize, generator: usize| {
+            self.edges.iter().find(|edge| {
+                edge.generator == generator
+                    && (edge.ends[0] == from || (!edge.is_arrow && edge.ends[1] == from))
+            })
+        };
+        let next =
+            |&from: &usize| Some(step(from, 0).filter(|edge| edge.is_arrow)?.ends[1]).filter(|&to| to != 0);
+        let (ring, mut spots) =
+            (std::iter::successors(Some(0), next).collect_vec(), vec![None; self.nodes.len()]);
+        for (place, &node) in ring.iter().enumerate() {
+            spots[node] = Some(on_ring((0.0, 0.0), 0.9 + ring.len() as f64 / 8.0, place as f64, ring.len()));
+            if let Some(Edge { ends, is_arrow, .. }) = step(node, 1).filter(|_| ring.len() < self.nodes.len())
+            {
+                let turned = place as f64 + if *is_arrow { 0.5 } else { 0.0 };
+                spots[ends[0] + ends[1] - node] =
+                    Some(on_ring((0.0, 0.0), 0.15 + ring.len() as f64 / 8.0, turned, ring.len()));
+            }
+        }
+        spots.into_iter().collect()
     }
 
     pub fn svg(&self) -> Result<String> {
@@ -149,26 +174,30 @@ impl Graph {
             self.nodes.iter().map(size).collect_vec(),
             self.edges.iter().map(|edge| edge.ends).collect_vec(),
         );
-        let spots: Vec<Spot> = match &self.legend {
-            Some(_) => layout::spread(&sizes, &links),
+        let mut canvas = Canvas::default();
+        let spots = match &self.legend {
+            Some(_) => {
+                let spots = layout::spread(&sizes, &links, self.rings());
+                for &Edge { ends: [from, to], generator, is_arrow } in &self.edges {
+                    let (start, end) =
+                        (rim(spots[from], sizes[from], spots[to]), rim(spots[to], sizes[to], spots[from]));
+                    match is_arrow {
+                        true => canvas.arrow(start, between(start, end, 0.5), end, hue(generator)),
+                        false => canvas.line(start, end, hue(generator)),
+                    }
+                }
+                spots
+            }
             None => {
-                layout::in_levels(&sizes, &links, &self.nodes.iter().map(|node| node.level).collect_vec())
+                let (spots, lines) = layout::in_levels(
+                    &sizes,
+                    &links,
+                    &self.nodes.iter().map(|node| node.level).collect_vec(),
+                );
+                lines.into_iter().for_each(|[from, to]| canvas.line(from, to, "#9aa3ab"));
+                spots
             }
         };
-        let mut canvas = Canvas::default();
-        for &Edge { ends: [from, to], generator, is_arrow } in &self.edges {
-            let (start, end) =
-                (rim(spots[from], sizes[from], spots[to]), rim(spots[to], sizes[to], spots[from]));
-            match generator {
-                Some(number) if is_arrow => canvas.arrow(start, between(start, end, 0.5), end, hue(number)),
-                Some(number) => canvas.line(start, end, hue(number)),
-                None => canvas.line(
-                    (spots[from].0, spots[from].1 - sizes[from].1 / 2.0),
-                    (spots[to].0, spots[to].1 + sizes[to].1 / 2.0),
-                    "#9aa3ab",
-                ),
-            }
-        }
         for ((node, &(x, y)), &size) in self.nodes.iter().zip(&spots).zip(&sizes) {
             canvas.box_at((x, y), size, 8.0, if node.is_shaded { SHADE } else { PAPER }, INK);
             for (place, line) in node.lines.iter().enumerate() {

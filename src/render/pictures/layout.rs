@@ -15,8 +15,38 @@ fn neighbours(nodes: usize, links: &[[usize; 2]]) -> Vec<Vec<usize>> {
     all
 }
 
+/// The nodes, and the straight lines that make the links, which lead from lower levels to higher. A link that
+/// skips a level is given a gap of its own there, so that it never seems to touch a node.
+pub(super) fn in_levels(
+    sizes: &[Spot],
+    links: &[[usize; 2]],
+    levels: &[usize],
+) -> (Vec<Spot>, Vec<[Spot; 2]>) {
+    let (nodes, mut sizes, mut levels, mut short) =
+        (sizes.len(), sizes.to_vec(), levels.to_vec(), Vec::new());
+    for &[mut from, to] in links {
+        for level in levels[from] + 1..levels[to] {
+            let tallest = (0..nodes)
+                .filter(|&node| levels[node] == level)
+                .map(|node| sizes[node].1)
+                .fold(0.0, f64::max);
+            short.push([std::mem::replace(&mut from, sizes.len()), sizes.len()]);
+            sizes.push((0.0, tallest));
+            levels.push(level);
+        }
+        short.push([from, to]);
+    }
+    let spots = rows(&sizes, &short, &levels);
+    let edge = |node: usize, side: f64| (spots[node].0, spots[node].1 + side * sizes[node].1 / 2.0);
+    let gaps = (nodes..sizes.len()).map(|gap| [edge(gap, 1.0), edge(gap, -1.0)]);
+    (
+        spots[..nodes].to_vec(),
+        short.iter().map(|&[from, to]| [edge(from, -1.0), edge(to, 1.0)]).chain(gaps).collect(),
+    )
+}
+
 /// Rows from the bottom up, each sorted in turn by where its neighbours are, which undoes most crossings.
-pub(super) fn in_levels(sizes: &[Spot], links: &[[usize; 2]], levels: &[usize]) -> Vec<Spot> {
+fn rows(sizes: &[Spot], links: &[[usize; 2]], levels: &[usize]) -> Vec<Spot> {
     const GAP: f64 = 16.0;
     let (neighbours, mut spots) = (neighbours(sizes.len(), links), vec![(0.0, 0.0); sizes.len()]);
     let mut rows = (0..sizes.len())
@@ -49,8 +79,8 @@ pub(super) fn in_levels(sizes: &[Spot], links: &[[usize; 2]], levels: &[usize]) 
 }
 
 /// Places a connected graph so that distances on the page are near those along its edges (stress
-/// majorization), from several starts, and keeps the clearest.
-pub(super) fn spread(sizes: &[Spot], links: &[[usize; 2]]) -> Vec<Spot> {
+/// majorization), from several starts, and keeps the clearest; or `proposed`, if that is clear enough.
+pub(super) fn spread(sizes: &[Spot], links: &[[usize; 2]], proposed: Option<Vec<Spot>>) -> Vec<Spot> {
     let (nodes, mut random) = (sizes.len(), seeded(0));
     let neighbours = neighbours(nodes, links);
     let steps_from = |start: usize| {
@@ -87,12 +117,13 @@ pub(super) fn spread(sizes: &[Spot], links: &[[usize; 2]]) -> Vec<Spot> {
     };
     let attempts =
         (0..(400 / nodes).clamp(3, 24)).map(attempt).map(|spots| (clearance(&spots, links), spots));
-    let (_, spots) = attempts.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are attempts");
+    let clearest = || attempts.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are attempts").1;
+    let spots = proposed.filter(|spots| clearance(spots, links) > 0.15).unwrap_or_else(clearest);
     let needed = |[a, b]: [usize; 2]| {
         let (across, down) = ((sizes[a].0 + sizes[b].0) / 2.0 + 26.0, sizes[a].1 + 26.0);
         (across / (spots[a].0 - spots[b].0).abs()).min(down / (spots[a].1 - spots[b].1).abs())
     };
-    let scale = (0..nodes).array_combinations().map(needed).fold(130.0, f64::max).min(600.0);
+    let scale = (0..nodes).array_combinations().map(needed).fold(110.0, f64::max).min(600.0);
     spots.iter().map(|&(x, y)| (x * scale, y * scale)).collect()
 }
 
