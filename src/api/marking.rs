@@ -10,7 +10,7 @@ use crate::builtins::subgroups::group_of_set;
 use crate::error::{Error, ErrorKind, Result};
 use crate::logic::print::brief;
 use crate::logic::{Term, walk};
-use crate::perm::Perm;
+use crate::perm::{Perm, ProductOrder};
 
 /// The mark for an answer. It prints as `correct`, or as `wrong:` with the likely slip and the right answer.
 #[derive(Clone, Debug)]
@@ -78,6 +78,12 @@ impl Session {
     /// When either is malformed, or the question meets an error.
     pub fn mark(&mut self, question: &str, answer: &str) -> Result<Mark> {
         let truth = self.truth(question)?;
+        if let Truth::Value(swaps) = &truth
+            && question.trim_start().starts_with("transpositions(")
+            && self.is_factorisation(swaps, answer)
+        {
+            return Ok(Mark { fault: None });
+        }
         let given = self.given(answer, &truth).map_err(|error| error.within("in the answer"))?;
         let Some(difference) = self.difference(&truth, &given)? else { return Ok(Mark { fault: None }) };
         let (order, mut slip) = (self.engine.order.unwrap_or_default(), None);
@@ -134,6 +140,21 @@ impl Session {
             true => Err(Error::limit(format!("the question has more than {MOST_ANSWERS} answers"))),
             false => Ok(Truth::Answers(all)),
         }
+    }
+
+    /// Whether the answer is any list or product of transpositions that makes what `swaps` makes.
+    fn is_factorisation(&mut self, swaps: &Term, answer: &str) -> bool {
+        let (factors, order) = match self.truth(answer) {
+            Ok(Truth::Value(list)) if list.is_list_cell() => {
+                (self.engine.perms(&list).ok(), ProductOrder::LeftToRight)
+            }
+            _ => (self.factors(answer).ok(), self.engine.order.unwrap_or_default()),
+        };
+        let are_swaps = |factors: &Vec<Perm>| factors.iter().all(|factor| factor.order() <= 2u8.into());
+        factors
+            .filter(are_swaps)
+            .zip(self.engine.perm(swaps).ok())
+            .is_some_and(|(factors, whole)| order.product(&factors) == *whole)
     }
 
     fn given(&mut self, answer: &str, truth: &Truth) -> Result<Term> {

@@ -8,7 +8,7 @@ use super::perms::perm_or_group;
 use super::prelude::*;
 use crate::notation::math;
 use crate::notation::phrases::{self, group, number, perm, set, shortened};
-use crate::perm::Point;
+use crate::perm::{Point, ProductOrder};
 use crate::render::steps;
 
 type Lines = Res<Vec<String>>;
@@ -98,11 +98,16 @@ pub(super) fn cycle_type(engine: &mut Engine, args: &[Term], _: bool) -> Lines {
 }
 
 pub(super) fn transpositions(engine: &mut Engine, args: &[Term], _: bool) -> Lines {
+    let is_left_first = engine.product_order() == ProductOrder::LeftToRight;
     let line = |cycle: Vec<Point>| {
-        let swaps = cycle[1..].iter().map(|&point| vec![cycle[0], point]).collect_vec();
+        let mut swaps = cycle[1..].iter().map(|&point| vec![cycle[0], point]).collect_vec();
+        if !is_left_first {
+            swaps.reverse();
+        }
+        let equation = math(format!("{} = {}", phrases::cycles_of(&[cycle]), phrases::cycles_of(&swaps)));
         format!(
-            "swap the first point with each other in turn, the left swap first: {}",
-            math(format!("{} = {}", phrases::cycles_of(&[cycle]), phrases::cycles_of(&swaps)))
+            "swap the first point with each other in turn: {equation}{}",
+            if is_left_first { "" } else { "; the list has them in the order in which they act" }
         )
     };
     Ok(shortened(engine.perm(&args[0])?.cycles(), line, "cycles"))

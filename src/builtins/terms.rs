@@ -89,7 +89,10 @@ pub(super) static ALL: &[Builtin] = &[
         "==(@A, @B)",
         "They are the same term.",
         ["f(X) == f(X)", "true"],
-        Test(|e, args| Ok(order(e, args)?.is_eq())),
+        Test(|engine, args| match walk::compare(&args[0], &args[1], &engine.control)?.is_eq() {
+            true => Ok(true),
+            false => engine.note_if_unevaluated(args).map(|()| false),
+        }),
     ),
     Builtin::new(
         "\\==(@A, @B)",

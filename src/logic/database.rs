@@ -45,6 +45,18 @@ pub(crate) enum Meaning {
     Unknown,
 }
 
+/// What serves for a name that people try first, and that is spelt too differently to be guessed.
+fn instead_of(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "cosets" | "coset" => "`left_cosets` or `right_cosets`",
+        "is_even" | "is_odd" | "sgn" => "`parity` or `sign`",
+        "conjugacy_classes" => "`classes`",
+        "size" | "ord" => "`order`, or `length` for a list",
+        "help" => "`:help` at the prompt, or `permlog reference`",
+        _ => return None,
+    })
+}
+
 impl Database {
     pub fn new(registry: &'static Registry) -> Database {
         Database { predicates: Vec::new(), index: FxHashMap::default(), registry }
@@ -117,6 +129,9 @@ impl Database {
 
     /// A hint for a name that means nothing at the arity used: its other arities, or else near names.
     pub fn hint<'a>(&self, name: Symbol, other_names: impl Iterator<Item = &'a str>) -> Option<String> {
+        if let Some(instead) = instead_of(name.as_str()) {
+            return Some(format!("try {instead}"));
+        }
         let spelt = |(name, arity)| {
             self.builtin(name, arity)
                 .map_or(format!("`{name}/{arity}`"), |entry| format!("`{}`", entry.signature.text))

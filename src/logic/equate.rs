@@ -89,6 +89,17 @@ impl Engine {
         walked.is_ok() && is_numeric
     }
 
+    /// For `==`, when it fails.
+    pub(crate) fn note_if_unevaluated(&mut self, sides: &[Term]) -> Res<()> {
+        if !self.scope.is_library
+            && sides.iter().any(|side| self.is_computation(side))
+            && self.evidence(&Term::list(sides.to_vec()))? == Evidence::Value
+        {
+            self.note_once("`==` compares terms as they are written; `=` works out products");
+        }
+        Ok(())
+    }
+
     pub(super) fn holds_algebra(&self, term: &Term) -> Res<bool> {
         Ok(self.evidence(term)? >= Evidence::CommaCycle)
     }

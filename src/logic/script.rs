@@ -187,14 +187,18 @@ impl Engine {
         self.tell(note.iter().chain(&hidden));
     }
 
-    /// As in SWI-Prolog, a file's definition of a predicate replaces that of a file loaded before.
+    /// As in SWI-Prolog, a file's definition of a predicate replaces that of a file loaded before, or typed.
     fn replace_older_file(&mut self, name: Symbol, arity: usize, ast: &Ast) {
         let source = ast.place.source.original.as_ref().unwrap_or(&ast.place.source);
-        if source.name.is_none() || matches!(self.database.meaning(name, arity, false), Meaning::Builtin(_)) {
+        if matches!(self.database.meaning(name, arity, false), Meaning::Builtin(_)) {
             return;
         }
         let id = self.database.id(name, arity, false);
         let predicate = &mut self.database.predicates[id];
+        if source.name.is_none() {
+            predicate.origin.get_or_insert_with(|| Arc::clone(source));
+            return;
+        }
         let Some(older) =
             predicate.origin.replace(Arc::clone(source)).filter(|older| !Arc::ptr_eq(older, source))
         else {
@@ -202,8 +206,10 @@ impl Engine {
         };
         predicate.clauses.iter_mut().for_each(|clauses| clauses.clear());
         if older.name != source.name {
-            let message =
-                format!("this replaces the {name}/{arity} of {}", older.name.as_deref().unwrap_or_default());
+            let message = format!(
+                "this replaces the {name}/{arity} of {}",
+                older.name.as_deref().unwrap_or("the prompt")
+            );
             self.tell([&Note::warning(
                 message,
                 "keep all the clauses of a predicate in one file",

@@ -233,6 +233,14 @@ impl Engine {
                 self.note_other_order(ast, side, &value);
             }
         }
+        if let Some([name, value]) = ast.operands(id, "=")
+            && matches!((&terms[name], &terms[value]), (Term::Atom(name), Term::Perm(_)) if !self.definitions.contains_key(name))
+        {
+            self.tell([&Note::new(format!(
+                "`=` asks a question; `{} := ...` gives the name a value",
+                ast.text_of(name)
+            ))]);
+        }
         let looks_like_fact = matches!(setting, Setting::Typed)
             && id == ast.root()
             && functor(ast, id).is_some_and(|functor| Some(functor) == self.last_typed);

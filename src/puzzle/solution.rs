@@ -92,6 +92,15 @@ impl Solution {
         }
     }
 
+    /// Its moves, or none if it solves a state of another puzzle, where they would mean nothing.
+    pub(crate) fn word_for(&self, state: &State) -> &[Turn] {
+        if std::sync::Arc::ptr_eq(&self.puzzle.rules().body, &state.puzzle.rules().body) {
+            &self.word
+        } else {
+            &[]
+        }
+    }
+
     /// How many moves it has.
     pub fn len(&self) -> usize {
         self.word.len()

@@ -63,7 +63,7 @@ impl State {
 
     /// Each move of a solution of this state, with the state that it leads to.
     pub fn along(&self, solution: &Solution) -> impl Iterator<Item = (String, State)> {
-        solution.word.iter().scan(self.clone(), |state, &turn| {
+        solution.word_for(self).iter().scan(self.clone(), |state, &turn| {
             *state = state.turned(&[turn]);
             Some((self.puzzle.spell(&[turn]), state.clone()))
         })

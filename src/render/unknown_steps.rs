@@ -115,7 +115,9 @@ pub(super) fn lines(
             let types = problem.some_types(12, control)?;
             lines.push(match types {
                 Some(_) => format!("count by cycle type{keeping}:"),
-                None => format!("count the ways to close the given images into cycles, and to arrange the other points{keeping}"),
+                None => {
+                    format!("count the ways to arrange in cycles the points that are still free{keeping}")
+                }
             });
             lines.extend(types.map(|types| type_lines(&types)).unwrap_or_default());
             lines.push(format!("in all, {}", total(count)));

@@ -196,6 +196,15 @@ fn counts_by_classes_and_choices_made_before_labelling_agree() {
             maker.queries(&["mathieu(11)", "wreath_product(S3, S3)", "direct_product(S4, S5)"], false);
         maker.compare(&solved, &plain, "X", false);
     }
+    for (group, shape) in ["S9", "A10"].into_iter().cartesian_product([
+        "order(X) = 6",
+        "X^2 = ()",
+        "order(X) = 4, sign(X) = -1",
+    ]) {
+        let goal = format!("X in {group}, commutes(X, (1 2 3)), {shape}");
+        let mut count = |end: &str| answers(&mut maker.session, &format!("count(({goal}{end}))"));
+        assert_eq!(count(""), count(", nb_setval(labelled, true)"), "{goal}");
+    }
     // This group is too large to be labelled before a choice.
     for goal in
         ["small(X), image(X, 1) = 2", "listed(X)", "member(K, [2, 5]), order(X) = K, commutes(X, (1 2 3))"]

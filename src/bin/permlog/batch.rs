@@ -91,9 +91,17 @@ fn numbered_lines(path: &Path) -> Result<impl Iterator<Item = (Result<Line>, usi
     }))
 }
 
-/// Lines were left unread, even if every one that was read got an answer.
-fn unless_interrupted(status: Status) -> Status {
-    if interrupt::is_pressed() { Status::Halted(interrupt::STATUS) } else { status }
+/// The status of the whole batch, from the worst of its lines.
+fn ending(worst: Option<Status>, console: &Console) -> Status {
+    match worst {
+        // Lines were left unread, even if every one that was read got an answer.
+        _ if interrupt::is_pressed() => Status::Halted(interrupt::STATUS),
+        Some(status) => status,
+        None => {
+            console.aside("note: the batch holds no scramble or state");
+            Status::Answered
+        }
+    }
 }
 
 pub fn in_turn(
@@ -104,7 +112,7 @@ pub fn in_turn(
 ) -> Result<Status> {
     let statuses =
         numbered_lines(path)?.map(|(line, number)| print(console, options, number, answer(line, &mut solve)));
-    Ok(unless_interrupted(statuses.max().unwrap_or(Status::Answered)))
+    Ok(ending(statuses.max(), console))
 }
 
 pub fn at_once(
@@ -131,15 +139,15 @@ pub fn at_once(
                     .try_for_each(|(turn, (line, number))| sender.send((turn, (number, solve(line)))).ok())
             });
         }
-        let (mut early, mut printed, mut worst) = (BTreeMap::new(), 0, Status::Answered);
+        let (mut early, mut printed, mut worst) = (BTreeMap::new(), 0, None);
         for (turn, result) in results {
             early.insert(turn, result);
             while let Some((number, reply)) = early.remove(&printed) {
-                worst = worst.max(print(console, options, number, reply));
+                worst = worst.max(Some(print(console, options, number, reply)));
                 printed += 1;
             }
         }
-        Ok(unless_interrupted(worst))
+        Ok(ending(worst, console))
     })
 }
 

@@ -93,7 +93,10 @@ fn help(talk: &mut Conversation, name: &str) -> Result<Status> {
         format!("  {:18}{}", format!(":{} {}", command.name, command.argument), command.summary)
     };
     let name = name.trim_end_matches('.');
-    match ALL.iter().find(|command| name.strip_prefix(':') == Some(command.name)) {
+    match ALL
+        .iter()
+        .find(|command| name.trim_start_matches(':') == command.name && Session::help(name).is_err())
+    {
         _ if name.is_empty() => said(talk, &format!("{GUIDE}\n{}", ALL.iter().map(line).join("\n"))),
         Some(command) => said(talk, &line(command)),
         None => said(
@@ -122,9 +125,19 @@ fn reload(talk: &mut Conversation, _: &str) -> Result<Status> {
     talk.loaded.clone().iter().try_fold(Status::Answered, |_, path| talk.load(path))
 }
 
-fn list(talk: &mut Conversation, _: &str) -> Result<Status> {
+/// What the user has defined, which the prompt's `ans` is not.
+fn listing(talk: &mut Conversation) -> Result<String> {
     talk.session.set_control(talk.options.control());
-    let listing = talk.session.listing()?;
+    Ok(talk
+        .session
+        .listing()?
+        .split_inclusive('\n')
+        .filter(|line| !(talk.is_prompt && line.starts_with("ans := ")))
+        .collect())
+}
+
+fn list(talk: &mut Conversation, _: &str) -> Result<Status> {
+    let listing = listing(talk)?;
     said(talk, &listing)
 }
 
@@ -134,8 +147,7 @@ fn save(talk: &mut Conversation, path: &str) -> Result<Status> {
         let error = Error::input(format!("{} exists, and `:save` did not write it", path.display()));
         return Err(error.with_help("choose another name, so that nothing is lost"));
     }
-    talk.session.set_control(talk.options.control());
-    files::write(&path, &format!("{SAVED}{}", talk.session.listing()?)).map(|()| Status::Answered)
+    files::write(&path, &format!("{SAVED}{}", listing(talk)?)).map(|()| Status::Answered)
 }
 
 /// Sets a switch from `on` or `off`, flips it for no argument, and for a query holds it on meanwhile.

@@ -14,11 +14,14 @@ fn value_of(expression: &str, talk: &mut Conversation) -> Result<Value> {
         .ok_or_else(|| Error::input("the expression has no value to draw"))
 }
 
+/// A puzzle or a list of permutations stands for its group.
 fn group_of(expression: &str, talk: &mut Conversation) -> Result<Group> {
-    value_of(expression, talk)?
+    let value = value_of(expression, talk)?;
+    let group = value
         .as_group()
         .cloned()
-        .ok_or_else(|| Error::input("expected a group, like D4 or `<(1 2), (3 4)>`"))
+        .or_else(|| value_of(&format!("group({value})"), talk).ok()?.as_group().cloned());
+    group.ok_or_else(|| Error::input("expected a group, like D4 or `<(1 2), (3 4)>`"))
 }
 
 pub fn run(Draw { subject, output, dot }: Draw, talk: &mut Conversation) -> Result<Status> {
@@ -56,12 +59,14 @@ pub fn run(Draw { subject, output, dot }: Draw, talk: &mut Conversation) -> Resu
             Picture::of_subgroup_lattice(&group_of(&group, talk)?, &options.control())?
         }
     };
-    let wants_dot = dot
-        || output
-            .as_ref()
-            .and_then(|path| path.extension())
-            .is_some_and(|extension| extension == "dot" || extension == "gv");
-    let text = if wants_dot { picture.to_dot()? } else { picture.to_svg()? };
+    let text = match output.as_ref().and_then(|path| path.extension()?.to_str()) {
+        Some(kind @ ("png" | "jpg" | "jpeg" | "gif" | "pdf")) => {
+            return Err(Error::input(format!("pictures are SVG or DOT, not {kind}"))
+                .with_help("write a .svg file; a browser or `rsvg-convert` converts it"));
+        }
+        kind if dot || matches!(kind, Some("dot" | "gv")) => picture.to_dot()?,
+        _ => picture.to_svg()?,
+    };
     match output {
         Some(path) => files::write(&path, &(text + "\n"))?,
         None => talk.console.line(&text),

@@ -8,7 +8,9 @@ use super::walk::{Step, Walk};
 use super::{Condition, Problem};
 use crate::control::Control;
 use crate::error::Result;
+use crate::group::DenseGroup;
 use crate::group::giant_subgroups::centralizer_order;
+use crate::group::orbits::moved_orbits;
 use crate::number::factorial;
 use crate::perm::{Dense, Perm};
 
@@ -19,7 +21,7 @@ pub(crate) enum Method {
     Coset,
     /// The even or the odd half of it.
     Half,
-    /// In a symmetric or alternating group, from the lengths of the cycles.
+    /// Where points can be rearranged at will, from the lengths of the cycles.
     CycleTypes,
     /// The classes of the last subgroup that meet the conditions, with their sizes.
     Classes(Vec<(Perm, BigUint)>),
@@ -55,6 +57,9 @@ impl Problem {
         }
         // Each root's power commutes with the whole subgroup, so conjugates are roots alike.
         if size > FEW.into() && subgroup.contains(&coset.shift, control)? {
+            if let Some(count) = self.count_beside_giant(subgroup, control)? {
+                return Ok((count, Method::CycleTypes));
+            }
             let fitting =
                 subgroup.classes(control)?.iter().filter(|class| self.shape.holds(&class.representative));
             let classes = fitting
@@ -70,6 +75,42 @@ impl Problem {
                 Step::Finished => return Ok((count.into(), Method::Trying)),
             }
         }
+    }
+
+    /// The count in a subgroup that can rearrange its largest orbit at will, as a centralizer in a giant can the
+    /// fixed points: by classes on the other points, and by cycle types on that orbit.
+    fn count_beside_giant(&self, subgroup: &DenseGroup, control: &Control) -> Result<Option<BigUint>> {
+        let (degree, generators) = (self.degree(), subgroup.generators());
+        let Some(points) = moved_orbits(degree, generators).into_iter().max_by_key(Vec::len) else {
+            return Ok(None);
+        };
+        let is_inside = |point: usize| points.binary_search(&point).is_ok();
+        let outside = |by: &Dense| {
+            Dense::from_fn(degree, |point| if is_inside(point) { point } else { by.image(point) })
+        };
+        let others = DenseGroup::new(degree, generators.iter().map(outside).collect());
+        let (all, order) = (others.order(control)? * factorial(points.len()), subgroup.order(control)?);
+        let is_even_half = all == &order * 2u8 && generators.iter().all(Dense::is_even);
+        if !self.shape.roots.is_empty() || !(all == order || is_even_half) {
+            return Ok(None);
+        }
+        let whole = self
+            .shape
+            .whole
+            .as_ref()
+            .and_then(|whole| if is_even_half { whole.even() } else { Some(whole.clone()) });
+        let mut count = BigUint::ZERO;
+        for class in others.classes(control)? {
+            let mut rest = whole.clone();
+            class.representative.each_cycle(|start, length| {
+                rest = rest.take().and_then(|rest| {
+                    if is_inside(start) { Some(rest) } else { self.shape.after(&rest, length) }
+                });
+            });
+            count += rest.map_or(Ok(BigUint::ZERO), |rest| self.shape.count(&rest, &[], 0, control))?
+                * &class.size;
+        }
+        Ok(Some(count))
     }
 
     /// What is left of the shape on the points of a giant, where nothing else is asked for but images.

@@ -199,12 +199,6 @@ impl Engine {
 
     fn gate_builtin(&mut self, entry: &Entry, args: &[Term]) -> Res<Gate> {
         let name = entry.signature.name.as_str();
-        if name == "=="
-            && args.iter().any(|arg| self.is_computation(&arg.walk()))
-            && self.share(args)? != Share::None
-        {
-            self.note_once("`==` compares terms as they are written; `=` works out products");
-        }
         let is_needed = |index: usize| match entry.signature.parameters[index] {
             _ if self.is_computation(&args[index].walk()) => entry.evaluates_inputs,
             parameter => {
