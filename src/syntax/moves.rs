@@ -87,6 +87,13 @@ fn leading_number(text: &str) -> Option<(i32, &str)> {
 
 /// Reads a power like `2`, `2'` or `^-2` from the start of `text`, and returns it with the rest.
 fn power(text: &str, takes_digits: bool) -> Option<(i32, &str)> {
+    // Nearly every move of a scramble ends in one of these ways.
+    match text.as_bytes() {
+        [] => return Some((1, "")),
+        [b'\''] => return Some((-1, "")),
+        [b'2'] if takes_digits => return Some((2, "")),
+        _ => {}
+    }
     // Between two moves, a star is only a product.
     let caret = text.strip_prefix('^').or(text
         .strip_prefix(['*'])

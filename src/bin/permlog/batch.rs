@@ -33,7 +33,7 @@ fn answer(line: Result<Line>, solve: impl FnOnce(&str) -> Result<Reply>) -> Opti
 }
 
 fn opens_block(text: &str) -> bool {
-    let words = text.lines().next().unwrap_or_default().split_whitespace().collect_vec();
+    let words = text.lines().next().unwrap_or_default().split_whitespace().take(3).collect_vec();
     matches!(words[..], ["Scramble" | "ScrambleState" | "ScrambleAlg", _])
 }
 
@@ -50,13 +50,13 @@ fn is_blank(line: &str) -> bool {
 fn is_title(line: &str, is_first: bool) -> bool {
     const HEADERS: [&str; 6] = ["scramble", "scrambles", "state", "states", "moves", "board"];
     let line = line.trim().trim_matches('"');
+    if line.ends_with(':') || !is_first {
+        return line.ends_with(':');
+    }
     let has_word =
         line.split(|c: char| !c.is_lowercase()).any(|word| word.len() >= 4 && word.contains(['a', 'e', 'i']));
     let is_varied = line.to_lowercase().chars().filter(|c| c.is_alphabetic()).unique().count() > 7;
-    line.ends_with(':')
-        || (is_first
-            && !line.contains(['(', '['])
-            && ((has_word && is_varied) || HEADERS.contains(&&*line.to_lowercase())))
+    !line.contains(['(', '[']) && ((has_word && is_varied) || HEADERS.contains(&&*line.to_lowercase()))
 }
 
 /// The line without the number that a timer puts before it, or the quotes of a spreadsheet's cell.
