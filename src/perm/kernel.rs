@@ -4,7 +4,7 @@
 //! `out[i] = table[indices[i]]`. Rows of up to 256 bytes, padded to a multiple of [`BLOCK`], are gathered
 //! with byte shuffles, in the best instruction set that the processor has.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x32};
+use fearless_simd::{Level, dispatch, i16x16, i32x8, prelude::*, u8x32};
 
 /// Packed rows are a whole number of these bytes long.
 pub const BLOCK: usize = 32;
@@ -158,59 +158,78 @@ impl Sums {
 
     /// [`digest_scalar`](Sums::digest_scalar) of the row after each of `moves`, without making those rows.
     pub fn digests(&self, row: &[u8], changes: &Changes, moves: &[u32], out: &mut [u64]) {
-        dispatch!(Level::new(), _simd => match self.blocks {
-            1 => self.digests_of::<LANES>(row, changes, moves, out),
-            2 => self.digests_of::<{ 2 * LANES }>(row, changes, moves, out),
-            3 => self.digests_of::<{ 3 * LANES }>(row, changes, moves, out),
-            4 => self.digests_of::<{ 4 * LANES }>(row, changes, moves, out),
-            _ => self.digests_of::<{ MOST_LANE_BLOCKS * LANES }>(row, changes, moves, out),
+        dispatch!(Level::new(), simd => match self.blocks {
+            1 => self.digests_of::<_, 1>(simd, row, changes, moves, out),
+            2 => self.digests_of::<_, 2>(simd, row, changes, moves, out),
+            3 => self.digests_of::<_, 3>(simd, row, changes, moves, out),
+            4 => self.digests_of::<_, 4>(simd, row, changes, moves, out),
+            _ => self.digests_of::<_, MOST_LANE_BLOCKS>(simd, row, changes, moves, out),
         });
     }
 
+    /// The vectors are explicit because link-time optimisation takes plain loops over lanes apart.
     #[inline(always)]
-    fn digests_of<const WIDTH: usize>(&self, row: &[u8], changes: &Changes, moves: &[u32], out: &mut [u64]) {
-        let table = self.table.as_flattened().as_chunks::<WIDTH>().0;
-        let whole = fold_terms([0; WIDTH], table, &self.terms, row, i16::wrapping_add);
+    fn digests_of<S: Simd, const BLOCKS: usize>(
+        &self,
+        simd: S,
+        row: &[u8],
+        changes: &Changes,
+        moves: &[u32],
+        out: &mut [u64],
+    ) {
+        let table = self.table.as_chunks::<BLOCKS>().0;
+        let whole = fold_terms::<S, BLOCKS, true>([i16x16::splat(simd, 0); BLOCKS], table, &self.terms, row);
         let (mut list, mut kept) = (usize::MAX, whole);
         for (&by, out) in moves.iter().zip(out) {
             let (lost, gained) = &changes.gained[by as usize];
             if list != *lost {
                 (list, kept) =
-                    (*lost, fold_terms(whole, table, &changes.lost[*lost], row, i16::wrapping_sub));
+                    (*lost, fold_terms::<S, BLOCKS, false>(whole, table, &changes.lost[*lost], row));
             }
-            *out = digest(&fold_terms(kept, table, gained, row, i16::wrapping_add));
+            let (mut plain, mut stirred) = (i32x8::splat(simd, 0), i32x8::splat(simd, 0));
+            for block in fold_terms::<S, BLOCKS, true>(kept, table, gained, row) {
+                let other = (block * STIRRER) ^ (block >> 7);
+                plain += simd.pairwise_dot_product_i16x16(block, block);
+                stirred += simd.pairwise_dot_product_i16x16(other, other);
+            }
+            *out = mix(simd.reduce_sum_i32x8(plain), simd.reduce_sum_i32x8(stirred));
         }
     }
 }
 
 #[inline(always)]
-fn fold_terms<const WIDTH: usize>(
-    mut sum: [i16; WIDTH],
-    table: &[[i16; WIDTH]],
+fn fold_terms<S: Simd, const BLOCKS: usize, const ADDS: bool>(
+    mut sum: [i16x16<S>; BLOCKS],
+    table: &[[[i16; LANES]; BLOCKS]],
     terms: &[Term],
     row: &[u8],
-    combine: impl Fn(i16, i16) -> i16,
-) -> [i16; WIDTH] {
+) -> [i16x16<S>; BLOCKS] {
     for term in terms {
         let entry = &table[term.first as usize + row[term.place as usize] as usize];
-        for lane in 0..WIDTH {
-            sum[lane] = combine(sum[lane], entry[lane]);
+        for block in 0..BLOCKS {
+            let lanes = i16x16::from_slice(sum[block].simd, &entry[block]);
+            sum[block] = if ADDS { sum[block] + lanes } else { sum[block] - lanes };
         }
     }
     sum
 }
 
-/// Two sums of squares, which compile to multiply-and-add instructions, stirred together.
-#[inline(always)]
+const STIRRER: i16 = 0x4f1b;
+
+/// Two sums of squares, since a vector multiplies and adds in one instruction.
 fn digest(lanes: &[i16]) -> u64 {
     let (mut plain, mut stirred) = (0i32, 0i32);
     for &lane in lanes {
-        let other = lane.wrapping_mul(0x4f1b) ^ lane >> 7;
+        let other = lane.wrapping_mul(STIRRER) ^ lane >> 7;
         plain = plain.wrapping_add(i32::from(lane) * i32::from(lane));
         stirred = stirred.wrapping_add(i32::from(other) * i32::from(other));
     }
-    let product =
-        u128::from(u64::from(plain as u32) << 32 | u64::from(stirred as u32)) * 0x9e37_79b9_7f4a_7c15;
+    mix(plain, stirred)
+}
+
+#[inline(always)]
+fn mix(high: i32, low: i32) -> u64 {
+    let product = u128::from(u64::from(high as u32) << 32 | u64::from(low as u32)) * 0x9e37_79b9_7f4a_7c15;
     (product >> 64) as u64 ^ product as u64
 }
 
