@@ -216,3 +216,16 @@ impl Reader<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::power;
+
+    #[test]
+    fn the_commonest_endings_read_as_they_do_before_more_text() {
+        for (ending, takes_digits) in itertools::iproduct!(["", "'", "2"], [false, true]) {
+            let in_full = power(&format!("{ending}R"), takes_digits).map(|(power, _)| (power, ""));
+            assert_eq!(power(ending, takes_digits), in_full, "{ending}");
+        }
+    }
+}
