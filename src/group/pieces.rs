@@ -99,7 +99,12 @@ pub(crate) fn distinct_piece_orbits(degree: usize, generators: &[Dense]) -> Vec<
 }
 
 /// The map on the orbit of `from` that sends it to `to` and commutes with the generators, if there is one.
-fn commuting_map(degree: usize, generators: &[Dense], from: usize, to: usize) -> Option<Vec<usize>> {
+pub(crate) fn commuting_map(
+    degree: usize,
+    generators: &[Dense],
+    from: usize,
+    to: usize,
+) -> Option<Vec<usize>> {
     matching_map(degree, generators, generators, from, to)
 }
 

@@ -183,6 +183,10 @@ impl Engine {
         }
     }
 
+    pub fn is_ground(&self, term: &Term) -> Res<bool> {
+        Ok(super::walk::variables(term, &self.control)?.is_empty())
+    }
+
     pub fn unify(&mut self, a: &Term, b: &Term) -> Res<bool> {
         Ok(self.bindings.unify(a, b, &self.control)?)
     }

@@ -11,7 +11,7 @@ use super::symmetry::{Symmetry, symmetries};
 use crate::control::Control;
 use crate::error::Result;
 use crate::group::orbits::moved_orbits;
-use crate::group::pieces::matching_map;
+use crate::group::pieces::commuting_map;
 use crate::perm::Dense;
 use crate::perm::kernel::{Changes, LANES, MOST_LANE_BLOCKS, Sums, Term};
 
@@ -52,9 +52,7 @@ fn leaders(states: &States, control: &Control) -> Result<Vec<Leaders>> {
             continue;
         }
         let targets = orbits.iter().filter(|other| other.len() == orbit.len()).flatten();
-        let maps = targets
-            .filter_map(|&to| matching_map(degree, generators, generators, orbit[0], to))
-            .collect_vec();
+        let maps = targets.filter_map(|&to| commuting_map(degree, generators, orbit[0], to)).collect_vec();
         let mut points = Vec::new();
         for &point in orbit {
             if !is_told[point] {

@@ -61,8 +61,7 @@ fn with_output(write: impl FnOnce(&mut BufWriter<Stdout>) -> std::io::Result<()>
 }
 
 fn wants_colour() -> bool {
-    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) && crate::terminal::takes_codes()
 }
 
 /// Text from a file may move to a new line or set a colour, but must not otherwise command the terminal.

@@ -41,7 +41,7 @@ pub fn start() {
             }
         }
     };
-    if std::io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb") {
+    if std::io::stderr().is_terminal() && crate::terminal::takes_codes() {
         let _ = std::thread::Builder::new().spawn(watch);
     }
 }

@@ -3,6 +3,10 @@
 use itertools::Itertools;
 use permlog::{Answer, BigUint, Value};
 
+pub fn takes_codes() -> bool {
+    std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
+}
+
 pub fn width() -> usize {
     crossterm::terminal::size().ok().filter(|size| size.0 > 0).map_or(80, |size| size.0.into())
 }

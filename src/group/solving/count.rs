@@ -43,8 +43,7 @@ impl Problem {
         if let Some(count) = self.count_by_cycle_types(control)? {
             return Ok((count, Method::CycleTypes));
         }
-        let Some(coset) = (if self.has_possible_shape(control)? { self.coset(control)? } else { None })
-        else {
+        let Some(coset) = self.coset(control)? else {
             return Ok((BigUint::ZERO, Method::Coset));
         };
         let (subgroup, size) = (&coset.subgroup, coset.subgroup.order(control)?);

@@ -57,8 +57,7 @@ pub(crate) enum Sampling {
 
 impl Listing {
     pub fn new(problem: Rc<Problem>, sampling: Sampling, control: &Control) -> Result<Listing> {
-        let Some(coset) = (if problem.has_possible_shape(control)? { problem.coset(control)? } else { None })
-        else {
+        let Some(coset) = problem.coset(control)? else {
             return Ok(Listing { problem, source: Source::Nothing, sampler: None });
         };
         let source = match problem.conditions.is_empty() {

@@ -120,8 +120,11 @@ impl Problem {
         self.shape.is_possible(control)
     }
 
-    /// The elements that meet all conditions but the shape, unless there are none.
+    /// The elements that meet all conditions but the shape, unless there are none or the shape is impossible.
     fn coset(&self, control: &Control) -> Result<Option<&Coset>> {
+        if !self.has_possible_shape(control)? {
+            return Ok(None);
+        }
         if let Some(known) = self.coset.get() {
             return Ok(known.as_ref());
         }

@@ -239,12 +239,10 @@ impl Engine {
             // A comma term of numbers is a cycle.
             (",", [first, _]) if first.walk().is_number() => return Ok(false),
             (name, [_, ..]) if BLIND_TO_LABELS.contains(&name) => args.to_vec(),
-            _ if name != names::CONS && walk::variables(&term, &self.control)?.is_empty() => {
-                match self.evaluate(&term) {
-                    Ok(value) if value.functor().is_none() => vec![value],
-                    _ => return Ok(false),
-                }
-            }
+            _ if name != names::CONS && self.is_ground(&term)? => match self.evaluate(&term) {
+                Ok(value) if value.functor().is_none() => vec![value],
+                _ => return Ok(false),
+            },
             _ => return Ok(false),
         };
         parts.iter().try_fold(true, |all, part| Ok(all && deeper(|| self.is_invariant(part, under))?))

@@ -68,7 +68,7 @@ impl Engine {
             if !variables.iter().any(|variable| variable.is_same_variable(unknown)) {
                 continue;
             }
-            let is_known = walk::variables(group, &self.control)?.is_empty();
+            let is_known = self.is_ground(group)?;
             match if is_known { Some(self.group(group)?) } else { None } {
                 Some(group) if !may_bind || group.order(&self.control)? <= FEW_VALUES.into() => {
                     self.add_domain(unknown, group)

@@ -19,7 +19,7 @@ pub(super) use gate::Gate;
 pub(super) use waiting::{Wait, Waiting};
 
 use super::events::Event;
-use super::{Engine, Res, Term, walk};
+use super::{Engine, Res, Term};
 use crate::control::Control;
 use crate::group::Group;
 use crate::group::solving::{Condition, Problem, Sampling};
@@ -109,9 +109,7 @@ impl Engine {
         let (mut kept, mut due) = (Vec::new(), Vec::new());
         for wait in self.bindings.waiting.all().iter() {
             match wait {
-                Wait::Test { goal, scope } if walk::variables(goal, &self.control)?.is_empty() => {
-                    due.push((goal.clone(), *scope))
-                }
+                Wait::Test { goal, scope } if self.is_ground(goal)? => due.push((goal.clone(), *scope)),
                 Wait::Domain { unknown, group, .. } => match unknown.walk() {
                     Term::Var(_) => kept.push(wait.clone()),
                     Term::Perm(perm) if group.contains(&perm, &self.control)? => {}

@@ -71,10 +71,6 @@ impl Engine {
         }
     }
 
-    fn is_ground(&self, term: &Term) -> Res<bool> {
-        Ok(walk::variables(term, &self.control)?.is_empty())
-    }
-
     fn read_goal(&mut self, goal: &Term, unknown: &Term) -> Res<Option<(Vec<Condition>, bool)>> {
         let Some((name, args)) = goal.functor() else { return Ok(None) };
         let args = args.iter().map(Term::walk).collect_vec();

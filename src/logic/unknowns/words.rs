@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use crate::control::deeper;
-use crate::logic::{Engine, Res, Term, walk};
+use crate::logic::{Engine, Res, Term};
 use crate::perm::{Perm, ProductOrder};
 
 #[derive(Clone)]
@@ -90,7 +90,7 @@ impl Engine {
         if term.is_same_variable(unknown) {
             return Ok(Some(Word(vec![Letter::Unknown(BigInt::one())])));
         }
-        if walk::variables(&term, &self.control)?.is_empty() {
+        if self.is_ground(&term)? {
             return Ok(Some(Word::default().then(Word(vec![Letter::Known((*self.perm(&term)?).clone())]))));
         }
         let Some((name, args @ ([_] | [_, _]))) = term.functor() else { return Ok(None) };
@@ -105,7 +105,7 @@ impl Engine {
             return Ok((name.as_str() == "inverse").then(|| first.inverse()));
         };
         if matches!(name.as_str(), "^" | "**" | "power")
-            && walk::variables(second, &self.control)?.is_empty()
+            && self.is_ground(second)?
             && let Some(exponent) = self.list_or_value(second)?.integer()
         {
             return Ok(first.power(&exponent));
