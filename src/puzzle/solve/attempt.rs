@@ -2,8 +2,8 @@
 //! what order.
 
 use super::group_solver::{GoalClass, GroupSolver, Start};
+use super::multiphase_limits::MULTIPHASE;
 use super::solution::beyond_depth;
-use super::strategy::MULTIPHASE;
 use crate::control::Control;
 use crate::error::Result;
 use crate::group::cached;

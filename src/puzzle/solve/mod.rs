@@ -7,6 +7,7 @@ mod distances;
 mod factorization;
 mod group_solver;
 pub(super) mod linear_solver;
+mod multiphase_limits;
 mod quiet_patterns;
 mod scrambles;
 pub(super) mod solution;
