@@ -70,6 +70,8 @@ struct Body {
     /// The generators that the puzzle was defined with. Its other named moves may be typed, but are never
     /// searched.
     all_generators: Arc<[Turn]>,
+    /// The moves that generate each subgroup that it may be solved through, the largest first.
+    stages: Vec<Vec<Turn>>,
 }
 
 /// All that defines a puzzle.

@@ -11,13 +11,19 @@
 //! | `state`, `cache` | representations of states; keeping slow tables between runs |
 //! | `breadth_first` | the perimeter, distance tables and distance distributions |
 //! | `pruning`, `optimal` | shortest words by IDA*, and its pruning tables |
-//! | `multiphase`, `minkwitz` | words for groups too large for that |
+//! | `bidirectional` | shortest words near the goal, with no stabilizer chain |
+//! | `multiphase` | short words in milliseconds, for groups a little too large for IDA* |
+//! | `pieces`, `beam`, `commutators`, `portfolio` | short words for groups of any order |
+//! | `minkwitz` | a word for any element, however long |
 //! | `linear` | commuting involutions, by linear algebra |
 //! | `picks`, `random_walk` | all products of a given length; solving by chance |
 
+mod beam;
+mod bidirectional;
 mod breadth_first;
 mod cache;
 mod canonical;
+mod commutators;
 mod depth_first;
 pub(crate) mod linear;
 mod minkwitz;
@@ -25,6 +31,8 @@ mod moves;
 mod multiphase;
 mod optimal;
 mod picks;
+pub(crate) mod pieces;
+mod portfolio;
 mod pruning;
 mod random_walk;
 mod state;
@@ -32,6 +40,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use bidirectional::meet_in_the_middle;
 pub(crate) use breadth_first::distribution::DistanceDistribution;
 pub(crate) use minkwitz::Minkwitz;
 pub use moves::Metric;
@@ -40,4 +49,5 @@ pub(crate) use multiphase::solver::{MultiphaseLimits, MultiphaseSolver};
 pub(crate) use multiphase::subgroup_chain::ChainLimits;
 pub(crate) use optimal::solver::{Effort, OptimalSolver, Verdict};
 pub(crate) use picks::Picks;
+pub(crate) use portfolio::{Portfolio, Schedule, ShortSolver, Technique};
 pub(crate) use random_walk::random_walks;

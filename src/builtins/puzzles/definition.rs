@@ -130,6 +130,7 @@ fn read_facts(engine: &mut Engine) -> Res<PuzzleBuilder> {
         rotations: facts(engine, "puzzle_rotation", named)?,
         colours: [facts(engine, "colour", colour)?, facts(engine, "color", colour)?].concat(),
         solving_moves: facts(engine, "solving_moves", |_, [moves]| text_of(&moves))?.pop(),
+        stages: facts(engine, "stage", |_, [moves]| text_of(&moves))?,
         metric: facts(engine, "metric", |_, [name]| Ok(text_of(&name)?.parse()?))?.pop().unwrap_or_default(),
         net: (!net.is_empty()).then_some(net),
         pieces: facts(engine, "piece", |engine, [name, points]| {

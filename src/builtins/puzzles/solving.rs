@@ -160,8 +160,6 @@ pub(in crate::builtins) fn options(engine: &Engine) -> SolveOptions {
 }
 
 pub(in crate::builtins) fn spelt(engine: &Engine, solution: &Solution) -> Term {
-    if !solution.is_optimal() {
-        engine.output.tell([&Note::new("this sequence is short, but not proved to be the shortest")]);
-    }
+    engine.output.tell(&solution.note());
     Term::text(solution.to_string())
 }

@@ -79,6 +79,7 @@ impl Board {
         let generators: Arc<[Turn]> = (0..cells).map(|cell| Turn::new(cell, 1)).collect();
         let (domain, pieces, all_generators) = (OnceLock::new(), OnceLock::new(), Arc::clone(&generators));
         let body = Body {
+            stages: Vec::new(),
             degree: 2 * cells,
             domain,
             named_moves,

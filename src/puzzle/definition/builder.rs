@@ -44,6 +44,7 @@ pub struct PuzzleBuilder {
     pub(crate) rotations: Vec<(String, Perm)>,
     pub(crate) colours: Vec<(Point, String)>,
     pub(crate) solving_moves: Option<String>,
+    pub(crate) stages: Vec<String>,
     pub(crate) metric: Metric,
     /// As for [`Layout::Net`].
     pub(crate) net: Option<Vec<Vec<Vec<Point>>>>,
@@ -94,6 +95,13 @@ impl PuzzleBuilder {
         self
     }
 
+    /// Adds a stage for the solver to try: reaching the subgroup that these moves generate, like
+    /// `"U D R2 L2 F2 B2"`. Each stage's subgroup must lie in the one before.
+    pub fn stage(mut self, moves: impl Into<String>) -> PuzzleBuilder {
+        self.stages.push(moves.into());
+        self
+    }
+
     /// Sets the puzzle's own metric, which is otherwise the half-turn metric.
     pub fn metric(mut self, metric: Metric) -> PuzzleBuilder {
         self.metric = metric;
@@ -104,7 +112,7 @@ impl PuzzleBuilder {
     ///
     /// # Errors
     /// When there is no generator, a name is repeated or could not be read back, a point has two colours, a
-    /// solving move is unknown, the rotations give more than 10,000 orientations, or `control` stops the work.
+    /// solving move is unknown, a stage does not lie in the one before, the rotations give more than 10,000 orientations, or `control` stops the work.
     pub fn build(self, control: &Control) -> Result<Puzzle> {
         if self.generators.is_empty() {
             return Err(Error::input("the puzzle has no generators"));
@@ -131,6 +139,7 @@ impl PuzzleBuilder {
             self.rotations.iter().map(|(name, perm)| format!("puzzle_rotation({}, {perm})", atom(name))),
             self.colours.iter().map(|(point, name)| format!("colour({point}, {})", atom(name))),
             self.solving_moves.iter().map(|moves| format!("solving_moves({})", quoted(moves, '"'))),
+            self.stages.iter().map(|moves| format!("stage({})", quoted(moves, '"'))),
             (self.metric != Metric::default()).then(|| format!("metric({})", self.metric.name())),
         );
         format!("puzzle([{generators}]{})", facts.map(|fact| format!(", {fact}")).join(""))
@@ -184,6 +193,7 @@ impl PuzzleBuilder {
             None => Arc::clone(&generators),
         };
         let (degree, all_generators) = (domain.len(), Arc::clone(&generators));
+        let stages = read_stages(&self.stages, &named_moves, &solving, degree, control)?;
         let body = Body {
             degree,
             domain: domain.into(),
@@ -193,6 +203,7 @@ impl PuzzleBuilder {
             pieces: OnceLock::new(),
             sets: self.sets,
             all_generators,
+            stages,
         };
         let (goal, colour_names, any_scheme, metric) =
             (goal.into(), colour_names.into(), self.any_scheme, self.metric);
@@ -211,6 +222,42 @@ impl PuzzleBuilder {
             lists: Default::default(),
         }))
     }
+}
+
+/// The moves of each stage. They must be powers of solving moves, and lie in the group of the stage before.
+fn read_stages(
+    texts: &[String],
+    named_moves: &NamedMoves,
+    solving: &[Turn],
+    degree: usize,
+    control: &Control,
+) -> Result<Vec<Vec<Turn>>> {
+    let perms = |turns: &[Turn]| {
+        turns.iter().map(|&turn| named_moves.perm(turn).to_dense(degree, turn.power.into())).collect_vec()
+    };
+    let mut stages: Vec<Vec<Turn>> = Vec::new();
+    for text in texts {
+        let turns = named_moves.read(text, &mut Vec::new())?;
+        let refusal = |cause: String| Err(Error::input(format!("the stage \"{text}\" {cause}")));
+        if let Some(&turn) = turns.iter().find(|turn| {
+            !solving.iter().any(|own| own.index == turn.index && turn.power % own.power.max(1) == 0)
+        }) {
+            return refusal(format!(
+                "has the move {}, which solutions do not use",
+                named_moves.spell(&[turn])
+            ));
+        }
+        if let Some(above) = stages.last()
+            && !DenseGroup::new(degree, perms(above)).contains_all(perms(&turns), control)?
+        {
+            return refusal(format!(
+                "does not lie in the group of the one before, \"{}\"",
+                named_moves.spell(above)
+            ));
+        }
+        stages.push(turns);
+    }
+    Ok(stages)
 }
 
 fn check_names<'a>(mut names: impl Iterator<Item = &'a str> + Clone) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::best::Method;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::puzzle::{Obstacle, Outcome, Solution, SolveOptions, State};
@@ -33,7 +34,7 @@ impl State {
                 (best.len(), true),
                 options,
                 control,
-                &mut |word| Ok(visit(Solution::replayed(self, word, true)?)),
+                &mut |word| Ok(visit(Solution::replayed(self, word, Method::Exhaustive, best.len())?)),
             )?;
             return Ok(None);
         }
@@ -48,7 +49,13 @@ impl State {
             let is_optimal = best.is_optimal() && set.weight() == best.len();
             if (is_optimal || !options.optimal)
                 && options.max_depth.is_none_or(|longest| set.weight() <= longest)
-                && visit(Solution::replayed(self, self.puzzle.word_of(&set), is_optimal)?).is_break()
+                && visit(Solution::replayed(
+                    self,
+                    self.puzzle.word_of(&set),
+                    Method::Linear,
+                    best.lower_bound(),
+                )?)
+                .is_break()
             {
                 break;
             }
@@ -70,7 +77,7 @@ impl State {
             options,
             control,
             &mut |word| {
-                found = Some(Solution::replayed(self, word, false)?);
+                found = Some(Solution::replayed(self, word, Method::Exhaustive, 0)?);
                 Ok(ControlFlow::Break(()))
             },
         )?;
@@ -95,6 +102,6 @@ impl State {
         }
         let (walk, walks) = random_walks(&self.colours, puzzle.goals(), &moves.perms, length, control)?;
         let word = puzzle.named_word(&moves, &walk, metric);
-        Ok((Solution::replayed(self, word, false)?, walks))
+        Ok((Solution::replayed(self, word, Method::RandomWalk, 0)?, walks))
     }
 }

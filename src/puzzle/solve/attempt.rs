@@ -1,122 +1,166 @@
 //! The methods that can be tried on one state. [`strategy`](super::strategy) says which are tried, and in
 //! what order.
 
+use super::best::{Best, Method};
 use super::group_solver::{GoalClass, GroupSolver, Start};
 use super::multiphase_limits::MULTIPHASE;
 use super::solution::beyond_depth;
 use crate::control::Control;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::group::cached;
-use crate::puzzle::{SolveOptions, State};
-use crate::search::{Effort, Metric, Minkwitz, MoveSet, MultiphaseSolver, OptimalSolver, Turn, Verdict};
+use crate::puzzle::{Solution, SolveOptions, State};
+use crate::search::{
+    Effort, Metric, Minkwitz, MoveSet, MultiphaseSolver, OptimalSolver, Turn, Verdict, meet_in_the_middle,
+};
 
-/// The solving of one solvable state.
+/// The solving of one state.
 pub(super) struct Attempt<'a> {
-    pub group_solver: &'a GroupSolver,
     pub state: &'a State,
     pub metric: Metric,
+    pub options: &'a SolveOptions,
+    pub control: &'a Control,
+    pub best: Best,
+}
+
+/// A solvable state, as elements of the puzzle's group.
+pub(super) struct InGroup<'a> {
+    pub solver: &'a GroupSolver,
     /// Each class of goals that the state can reach, with a start for each orientation in it that it can
     /// reach.
     pub starts: Vec<(&'a GoalClass, Vec<Start>)>,
-    pub options: &'a SolveOptions,
-    pub control: &'a Control,
 }
 
-/// The best word so far, and whether it is proved shortest.
-pub(super) type Best = Option<(Vec<Turn>, bool)>;
-
-/// Keeps `word` if it is shorter than the best so far.
-pub(super) fn offer(best: &mut Best, word: Option<Vec<Turn>>) {
-    if let Some(word) = word.filter(|word| best.as_ref().is_none_or(|(known, _)| word.len() < known.len())) {
-        *best = Some((word, false));
-    }
-}
-
-impl Attempt<'_> {
-    /// The optimal solver for the first class of goals that the state can reach.
-    pub fn optimal_solver(&self) -> Result<&OptimalSolver> {
-        self.group_solver.optimal_solver(self.starts[0].0, self.metric, self.control)
-    }
-
+impl InGroup<'_> {
     /// Whether some element other than the identity leaves the goal looking the same.
     pub fn has_interchangeable_points(&self) -> bool {
         !self.starts[0].0.stabilizer.is_trivial()
     }
+}
 
-    /// Searches every orientation of the goal for a word that is shorter than the best and has at most
-    /// `longest` moves. It marks the best as shortest if the effort was enough to rule out everything
-    /// shorter.
-    pub fn by_ida_star(&self, best: &mut Best, effort: Effort, longest: usize) -> Result<()> {
-        let effort = effort.shared_by(self.starts.len());
-        // Several orientations are deepened in step, since a full search for a far one could take very long.
-        let mut bound = if self.starts.len() > 1 { 0 } else { longest };
-        loop {
-            let mut ruled_out = usize::MAX;
-            let to_beat = |best: &Best| best.as_ref().map_or(usize::MAX, |(word, _)| word.len());
-            for (class, starts) in &self.starts {
-                let optimal_solver = self.group_solver.optimal_solver(class, self.metric, self.control)?;
-                match optimal_solver.solve(
-                    starts,
-                    effort,
-                    bound.min(to_beat(best).saturating_sub(1)),
-                    self.control,
-                )? {
-                    Verdict::Shortest(word) => offer(
-                        best,
-                        Some(self.state.puzzle.named_word(optimal_solver.moves(), &word, self.metric)),
-                    ),
-                    Verdict::NoneWithin(length) => ruled_out = ruled_out.min(length),
-                }
-            }
-            match best {
-                Some((word, is_optimal)) if word.len().saturating_sub(1) <= ruled_out.min(bound) => {
-                    *is_optimal = true
-                }
-                _ if ruled_out < bound => {}
-                _ if bound >= longest => return Err(beyond_depth(longest)),
-                _ => {
-                    bound = longest.min(bound + 1 + bound / 16);
-                    continue;
-                }
-            }
-            return Ok(());
+impl<'a> Attempt<'a> {
+    pub fn new(state: &'a State, options: &'a SolveOptions, control: &'a Control) -> Attempt<'a> {
+        Attempt {
+            state,
+            metric: state.puzzle.metric(options.metric),
+            options,
+            control,
+            best: Best::default(),
         }
     }
 
-    /// A short word from the multiphase solver, if that suits the group. Given a `wanted` length, it keeps
-    /// trying for that.
-    pub fn by_multiphase(&self, wanted: Option<usize>) -> Result<Option<Vec<Turn>>> {
-        let (GroupSolver { generators, group, multiphase, .. }, puzzle) =
-            (self.group_solver, &self.state.puzzle);
-        let build = || {
-            MultiphaseSolver::new(
-                group,
-                MoveSet::new(generators, Metric::HalfTurn, self.control)?,
-                MULTIPHASE,
-                self.control,
-            )
-        };
-        let Some(multiphase) = cached(multiphase, build)? else { return Ok(None) };
-        let named = |word: &[usize]| puzzle.named_word(&multiphase.moves, word, Metric::HalfTurn);
-        let costs: Vec<usize> = (0..multiphase.moves.len())
-            .map(|by| puzzle.one_token_a_move(&named(&[by]), Some(self.metric)).len())
-            .collect();
-        multiphase
-            .solve(&self.starts[0].1[0], &costs, wanted, self.control)?
-            .map(|word| self.tidied(named(&word)))
-            .transpose()
+    /// The most moves that a solution may have.
+    pub fn longest(&self) -> usize {
+        self.options.max_depth.unwrap_or(usize::MAX)
     }
 
-    /// A word from Minkwitz's method, which suits every group. Given a `wanted` length, it keeps trying for
-    /// that.
-    pub fn by_minkwitz(&self, wanted: Option<usize>) -> Result<Vec<Turn>> {
-        let GroupSolver { generators, group, minkwitz, .. } = self.group_solver;
+    /// The solution, given how the work ended. When a limit or an interrupt has stopped it, the best word so
+    /// far stands if it is what was asked for.
+    pub fn conclude(mut self, outcome: Result<()>) -> Result<Solution> {
+        if self.best.len() > self.longest().min(usize::MAX - 1) && !self.options.optimal {
+            self.best.offer(self.undone_scramble(), Method::Undo);
+        }
+        let is_wanted = self.best.len() <= self.longest() && (self.best.is_proved() || !self.options.optimal);
+        match (outcome, self.best.found) {
+            (Err(error), None) => Err(error),
+            (Err(error), _) if !is_wanted || error.kind() == ErrorKind::Input => Err(error),
+            (_, found) => {
+                let (word, method) = found.expect("a search that ends has found a word");
+                Solution::replayed(self.state, word, method, self.best.lower_bound)
+            }
+        }
+    }
+
+    /// The optimal solver for each class of goals that the state can reach.
+    pub fn optimal_solvers<'g>(&self, group: &InGroup<'g>) -> Result<Vec<&'g OptimalSolver>> {
+        group
+            .starts
+            .iter()
+            .map(|(class, _)| group.solver.optimal_solver(class, self.metric, self.control))
+            .collect()
+    }
+
+    /// Searches every orientation of the goal for a word that is shorter than the best, and raises the lower
+    /// bound as far as the effort allows.
+    pub fn by_ida_star(&mut self, group: &InGroup, solvers: &[&OptimalSolver], effort: Effort) -> Result<()> {
+        let (effort, longest) = (effort.shared_by(solvers.len()), self.longest());
+        // Several orientations are deepened in step, since a full search for a far one could take very long.
+        let mut bound = if solvers.len() > 1 { 0 } else { longest };
+        loop {
+            let mut ruled_out = usize::MAX;
+            for (solver, (_, starts)) in solvers.iter().zip(&group.starts) {
+                match solver.solve(
+                    starts,
+                    effort,
+                    bound.min(self.best.len().saturating_sub(1)),
+                    self.control,
+                )? {
+                    Verdict::Shortest(word) => {
+                        let word = self.state.puzzle.named_word(solver.moves(), &word, self.metric);
+                        self.best.offer(word, Method::Exhaustive);
+                    }
+                    Verdict::NoneWithin(length) => ruled_out = ruled_out.min(length),
+                }
+            }
+            self.best.lower_bound =
+                self.best.lower_bound.max(ruled_out.min(bound).saturating_add(1)).min(self.best.len());
+            if self.best.is_proved() || ruled_out < bound {
+                return Ok(());
+            }
+            if bound >= longest {
+                return Err(beyond_depth(longest));
+            }
+            bound = longest.min(bound + 1 + bound / 16);
+        }
+    }
+
+    /// The same by breadth-first search from both ends, within `most_bytes`.
+    pub fn by_meeting(&mut self, most_bytes: usize) -> Result<()> {
+        let (puzzle, control) = (&self.state.puzzle, self.control);
+        let moves = MoveSet::new(&puzzle.all_dense(&puzzle.rules().solving, control)?, self.metric, control)?;
+        match meet_in_the_middle(&moves, &self.state.colours, puzzle.goals(), most_bytes, control)? {
+            Verdict::Shortest(word) => {
+                self.best.lower_bound = word.len();
+                self.best.offer(puzzle.named_word(&moves, &word, self.metric), Method::Exhaustive);
+            }
+            Verdict::NoneWithin(length) => self.best.rule_out(length),
+        }
+        Ok(())
+    }
+
+    /// Offers a word from the multiphase solver, and says whether that suits the group. Given a `wanted` length,
+    /// it keeps trying for that.
+    pub fn by_multiphase(&mut self, group: &InGroup, wanted: Option<usize>) -> Result<bool> {
+        let (solver, puzzle, control) = (group.solver, &self.state.puzzle, self.control);
+        let build = || {
+            let moves = MoveSet::new(&solver.generators, Metric::HalfTurn, control)?;
+            MultiphaseSolver::new(&solver.group, moves, MULTIPHASE, control)
+        };
+        let Some(multiphase) = cached(&solver.multiphase, build)? else { return Ok(false) };
+        let costs = puzzle.costs(&multiphase.moves, self.metric);
+        let Some(word) = multiphase.solve(&group.starts[0].1[0], &costs, wanted, control)? else {
+            return Ok(false);
+        };
+        self.offer(&multiphase.moves, &word, Method::Multiphase).map(|()| true)
+    }
+
+    /// Offers a word from Minkwitz's method, which suits every group. Given a `wanted` length, it keeps trying
+    /// for that.
+    pub fn by_minkwitz(&mut self, group: &InGroup, wanted: Option<usize>) -> Result<()> {
+        let (solver, (class, starts), control) = (group.solver, &group.starts[0], self.control);
         // The method needs inverses, which the forward metric then spells out.
         let searched = if self.metric == Metric::Forward { Metric::QuarterTurn } else { self.metric };
-        let build = || Minkwitz::new(group, MoveSet::new(generators, searched, self.control)?, self.control);
-        let (words, (class, starts)) = (cached(&minkwitz[searched as usize], build)?, &self.starts[0]);
-        let word = words.solve(&starts[0], &class.stabilizer, wanted, self.control)?;
-        self.tidied(self.state.puzzle.named_word(&words.moves, &word, searched))
+        let build =
+            || Minkwitz::new(&solver.group, MoveSet::new(&solver.generators, searched, control)?, control);
+        let words = cached(&solver.minkwitz[searched as usize], build)?;
+        let word = words.solve(&starts[0], &class.stabilizer, wanted, control)?;
+        self.offer(&words.moves, &word, Method::Minkwitz)
+    }
+
+    /// Offers a word of `moves`, which are powers of the solving moves.
+    pub fn offer(&mut self, moves: &MoveSet, word: &[usize], method: Method) -> Result<()> {
+        let word = self.tidied(self.state.puzzle.named_word(moves, word, Metric::HalfTurn))?;
+        self.best.offer(word, method);
+        Ok(())
     }
 
     /// The moves that made the state, backwards, if solutions may use them all and they lead to the goal.

@@ -18,9 +18,27 @@ use crate::puzzle::{Obstacle, State};
 use crate::text::{counted, excerpt};
 
 pub(super) fn explain(state: &State, control: &Control) -> Result<Obstacle> {
+    match check_invariants(state, control)? {
+        Err(obstacle) => Ok(obstacle),
+        Ok(Kept { goal, arrangement }) => out_of_reach(state, goal, arrangement.as_ref(), control),
+    }
+}
+
+/// A state that keeps the familiar invariants.
+pub(super) struct Kept<'a> {
+    goal: &'a [u32],
+    /// What takes the goal to it, if its colours decide that.
+    arrangement: Option<Dense>,
+}
+
+/// It needs no stabilizer chain. Where the goal has one orientation, an obstacle is a proof.
+pub(super) fn check_invariants<'a>(
+    state: &'a State,
+    control: &Control,
+) -> Result<Result<Kept<'a>, Obstacle>> {
     let puzzle = &state.puzzle;
     if let Some(obstacle) = impossible_piece(state) {
-        return Ok(obstacle);
+        return Ok(Err(obstacle));
     }
     let generators = puzzle.all_dense(&puzzle.body().all_generators, control)?;
     let is_fixed = |point: &usize| generators.iter().all(|generator| generator.image(*point) == *point);
@@ -29,10 +47,8 @@ pub(super) fn explain(state: &State, control: &Control) -> Result<Obstacle> {
         puzzle.goals().iter().find(|goal| fixed.iter().all(|&point| goal[point] == state.colours[point]))
     else {
         let points = excerpt(&fixed.iter().map(|&point| puzzle.domain().point(point)).join(" "));
-        return Ok(Obstacle::new(
-            "fixed",
-            format!("no move changes the points {points}, and their colours are not the goal's"),
-        ));
+        let detail = format!("no move changes the points {points}, and their colours are not the goal's");
+        return Ok(Err(Obstacle::new("fixed", detail)));
     };
     let mut placed = Vec::new();
     for orbit in puzzle.pieces() {
@@ -40,16 +56,14 @@ pub(super) fn explain(state: &State, control: &Control) -> Result<Obstacle> {
         let keeps_twists = orbit.twists && generators.iter().all(|generator| orbit.twist_sum(generator) == 0);
         match (orbit.twist_sum(&arrangement), orbit.piece_size()) {
             (1, 2) if keeps_twists => {
-                return Ok(Obstacle::new(
-                    "flip",
-                    "an odd number of pieces is flipped, but every move flips an even number",
-                ));
+                let detail = "an odd number of pieces is flipped, but every move flips an even number";
+                return Ok(Err(Obstacle::new("flip", detail)));
             }
             (sum @ 1.., size) if keeps_twists => {
                 let detail = format!(
                     "a piece is twisted: the twists sum to {sum} modulo {size}, but every move keeps their sum at 0"
                 );
-                return Ok(Obstacle::new("twist", detail));
+                return Ok(Err(Obstacle::new("twist", detail)));
             }
             _ => placed.push((orbit, arrangement)),
         }
@@ -62,9 +76,9 @@ pub(super) fn explain(state: &State, control: &Control) -> Result<Obstacle> {
         let detail = format!(
             "wrong parity: the {pieces} pieces stand in an odd permutation, but every move is even on them"
         );
-        return Ok(Obstacle::new("parity", detail));
+        return Ok(Err(Obstacle::new("parity", detail)));
     }
-    out_of_reach(state, goal, (whole.carry(goal) == state.colours).then_some(&whole), control)
+    Ok(Ok(Kept { goal, arrangement: (whole.carry(goal) == state.colours).then_some(whole) }))
 }
 
 /// What the solving moves keep and the state breaks. `arrangement` takes the goal to it, if that is known.

@@ -10,15 +10,15 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::attempt::Attempt;
-use super::diagnosis;
+use super::attempt::InGroup;
+use super::short_solvers::ShortSolvers;
 use crate::control::Control;
 use crate::error::Result;
 use crate::group::ColouringRefiner;
 use crate::group::Search;
 use crate::group::{DenseGroup, cached};
 use crate::perm::Dense;
-use crate::puzzle::{Outcome, Puzzle, Solution, SolveOptions, State};
+use crate::puzzle::{Puzzle, SolveOptions, State};
 use crate::search::{DistanceDistribution, Metric, Minkwitz, MoveSet, MultiphaseSolver, OptimalSolver, Turn};
 
 pub(super) struct GroupSolver {
@@ -39,13 +39,14 @@ pub(super) type Start = Dense;
 /// Orientations of the goal that differ only in the names of their colours. They have one stabilizer, and so
 /// share their tables.
 pub(super) struct GoalClass {
-    colours: Vec<u32>,
+    pub colours: Vec<u32>,
     /// For each orientation, the renaming that turns it into `colours`.
     renamings: Vec<Vec<u32>>,
     search: Search,
     pub stabilizer: DenseGroup,
     /// One for each metric.
     optimal_solvers: [OnceLock<OptimalSolver>; 3],
+    pub short_solvers: ShortSolvers,
 }
 
 /// The renaming that numbers colours in order of first use.
@@ -81,6 +82,7 @@ impl GroupSolver {
                 search,
                 stabilizer,
                 optimal_solvers: Default::default(),
+                short_solvers: ShortSolvers::default(),
             });
         }
         let support = group.support();
@@ -132,25 +134,24 @@ impl GroupSolver {
         metric: Metric,
         control: &Control,
     ) -> Result<&'a OptimalSolver> {
-        cached(&class.optimal_solvers[metric as usize], || {
-            let moves = MoveSet::new(&self.generators, metric, control)?;
-            OptimalSolver::new(self.group.clone(), moves, &class.stabilizer, control)
-        })
+        cached(&class.optimal_solvers[metric as usize], || self.new_optimal_solver(class, metric, control))
     }
 
-    pub fn solve(&self, state: &State, options: &SolveOptions, control: &Control) -> Result<Outcome> {
+    /// One that shares no tables with any other.
+    pub fn new_optimal_solver(
+        &self,
+        class: &GoalClass,
+        metric: Metric,
+        control: &Control,
+    ) -> Result<OptimalSolver> {
+        let moves = MoveSet::new(&self.generators, metric, control)?;
+        OptimalSolver::new(self.group.clone(), moves, &class.stabilizer, control)
+    }
+
+    /// The state as elements of the group, unless it cannot be solved.
+    pub fn locate(&self, state: &State, control: &Control) -> Result<Option<InGroup<'_>>> {
         let starts = self.starts(&state.colours, control)?;
-        if starts.is_empty() {
-            return diagnosis::explain(state, control).map(Outcome::Unsolvable);
-        }
-        let metric = state.puzzle.metric(options.metric);
-        let (word, is_optimal) =
-            Attempt { group_solver: self, state, metric, starts, options, control }.run()?;
-        Solution::replayed(state, word, is_optimal).map(Outcome::Solved)
-    }
-
-    pub fn can_solve(&self, state: &State, control: &Control) -> Result<bool> {
-        Ok(!self.starts(&state.colours, control)?.is_empty())
+        Ok((!starts.is_empty()).then_some(InGroup { solver: self, starts }))
     }
 
     /// The distance distribution from every orientation of the goal that the moves reach. The number is how

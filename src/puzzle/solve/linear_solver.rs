@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use super::best::Method;
 use super::strategy::LINEAR_PROOFS;
 use crate::control::Control;
 use crate::error::Result;
@@ -49,7 +50,9 @@ impl LinearSolver {
         };
         let (best, is_optimal) =
             lightest(&self.system, solution, &wanted, options.optimal, LINEAR_PROOFS, control)?;
-        Solution::replayed(state, state.puzzle.word_of(&best), is_optimal).map(Outcome::Solved)
+        let lower_bound = if is_optimal { best.weight() } else { 1 };
+        Solution::replayed(state, state.puzzle.word_of(&best), Method::Linear, lower_bound)
+            .map(Outcome::Solved)
     }
 
     /// Words the proof that the equations have no solution: a set of coordinates of which every move flips an

@@ -2,6 +2,7 @@
 
 mod alternatives;
 mod attempt;
+mod best;
 pub(super) mod diagnosis;
 mod distances;
 mod factorization;
@@ -10,6 +11,7 @@ pub(super) mod linear_solver;
 mod multiphase_limits;
 mod quiet_patterns;
 mod scrambles;
+mod short_solvers;
 pub(super) mod solution;
 pub(super) mod solver;
 mod strategy;

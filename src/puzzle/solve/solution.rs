@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::error::{Error, Result};
+use super::best::Method;
+use crate::error::{Error, Note, Result};
 use crate::puzzle::{MoveSequence, Puzzle, State};
 use crate::search::{Metric, Turn};
 
@@ -78,14 +79,21 @@ impl Outcome {
 pub struct Solution {
     puzzle: Puzzle,
     pub(crate) word: Vec<Turn>,
-    is_optimal: bool,
+    method: Method,
+    lower_bound: usize,
 }
 
 impl Solution {
     /// Checks that `word` solves `state`. This is the only constructor, so no solution goes unchecked.
-    pub(crate) fn replayed(state: &State, word: Vec<Turn>, is_optimal: bool) -> Result<Solution> {
+    pub(super) fn replayed(
+        state: &State,
+        word: Vec<Turn>,
+        method: Method,
+        lower_bound: usize,
+    ) -> Result<Solution> {
+        let lower_bound = lower_bound.min(word.len());
         match state.turned(&word).is_solved() {
-            true => Ok(Solution { puzzle: state.puzzle.clone(), word, is_optimal }),
+            true => Ok(Solution { puzzle: state.puzzle.clone(), word, method, lower_bound }),
             false => Err(Error::input(
                 "the moves that were found do not solve the state; this is a fault in permlog",
             )),
@@ -119,7 +127,30 @@ impl Solution {
 
     /// Whether it is proved that no solution is shorter.
     pub fn is_optimal(&self) -> bool {
-        self.is_optimal
+        self.lower_bound == self.len()
+    }
+
+    /// It is proved that no solution has fewer moves than this.
+    pub fn lower_bound(&self) -> usize {
+        self.lower_bound
+    }
+
+    /// One word for how it was found: `exhaustive`, `linear`, `multiphase`, `beam`, `chain`, `commutators`,
+    /// `minkwitz`, `random`, or `undo` where it comes from reversing the scramble. Later versions may add others.
+    pub fn method(&self) -> &str {
+        self.method.names().0
+    }
+
+    /// A note on how it was found and how short a solution could be, unless it is proved shortest.
+    pub fn note(&self) -> Option<Note> {
+        let bound = match self.lower_bound {
+            0 | 1 => String::new(),
+            bound => format!("; none has fewer than {bound} moves"),
+        };
+        let origin = self.method.names().1;
+        (!self.is_optimal()).then(|| {
+            Note::new(format!("this solution {origin}, and is not proved to be the shortest{bound}"))
+        })
     }
 }
 

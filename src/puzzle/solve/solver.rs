@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::diagnosis;
 use super::group_solver::GroupSolver;
 use super::linear_solver::LinearSolver;
+use super::short_solvers::ShortSolvers;
 use super::solution::beyond_depth;
 use crate::control::Control;
 use crate::error::Result;
@@ -16,6 +17,8 @@ pub(in crate::puzzle) struct Solver {
     /// Present if the solving moves are commuting involutions and the goal has one orientation.
     pub(super) linear: Option<LinearSolver>,
     group_solver: OnceLock<GroupSolver>,
+    /// For a puzzle that is solved without its group.
+    pub(super) short_solvers: ShortSolvers,
 }
 
 impl Puzzle {
@@ -28,7 +31,7 @@ impl Puzzle {
             } else {
                 None
             };
-            Ok(Solver { linear, group_solver: OnceLock::new() })
+            Ok(Solver { linear, group_solver: OnceLock::new(), short_solvers: ShortSolvers::default() })
         })
     }
 
@@ -91,7 +94,7 @@ impl State {
     pub fn obstacle(&self, control: &Control) -> Result<Option<Obstacle>> {
         match &self.puzzle.solver(control)?.linear {
             Some(linear) => Ok(linear.any_solution(self, control)?.err()),
-            None if !self.puzzle.group_solver(control)?.can_solve(self, control)? => {
+            None if self.puzzle.group_solver(control)?.locate(self, control)?.is_none() => {
                 diagnosis::explain(self, control).map(Some)
             }
             None => Ok(None),

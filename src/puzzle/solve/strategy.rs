@@ -1,25 +1,30 @@
 //! Which method runs when. Every threshold of that choice is here, and is handed down to `search`.
 //!
 //! 1. Moves that commute and have order 2 are solved by linear algebra.
-//! 2. IDA* runs to the end if the puzzle is small, or if the caller wants only a shortest solution.
-//! 3. Otherwise a brief IDA* catches the states near the goal.
-//! 4. The multiphase solver runs, if the group has a suitable chain of subgroups.
-//! 5. A quick IDA* runs, if it has a fair chance of doing better.
-//! 6. If there is still no word, Minkwitz's method gives one.
-//! 7. If the caller wants a shorter word, or has time to spend, the method of step 4 or 6 goes on.
-//! 8. The scramble is undone, if that is far shorter than a word that is not proved shortest.
+//! 2. A vast puzzle is tried without its stabilizer chain: by a search from both ends, and then as in step 6.
+//! 3. IDA* runs to the end if the puzzle is small, or if the caller wants only a shortest solution.
+//! 4. Otherwise a brief IDA* catches the states near the goal.
+//! 5. The multiphase solver runs, if the group has a suitable chain of subgroups. A good answer ends the work.
+//! 6. The portfolio of beams, chains and insertions runs in ever wider trials, starting from the undone
+//!    scramble if there is one. Between its rounds IDA* goes deeper, if it has a fair chance of finishing.
+//! 7. If there is still no word, Minkwitz's method gives one.
 //!
 //! The choice reads only the structure of the moves. Work is counted in look-ups and nodes, never in seconds, so
-//! that without a time limit the answer is the same on every machine.
+//! that without a time limit the answer is the same on every machine. A time limit only decides where that one
+//! sequence of steps is cut, so more time never gives a longer answer.
 
-use super::attempt::{Attempt, Best, offer};
+use super::attempt::{Attempt, InGroup};
+use super::best::Method;
+use super::diagnosis;
 use super::group_solver::GroupSolver;
 use super::linear_solver::LinearSolver;
+use super::short_solvers::PieceLimits;
 use crate::control::Control;
 use crate::error::{ErrorKind, Result};
 use crate::puzzle::{Outcome, Puzzle, SolveOptions, State};
 use crate::search::linear::ProofLimits;
-use crate::search::{Effort, Metric, Turn};
+use crate::search::pieces::logarithm;
+use crate::search::{Effort, Metric, Portfolio, Schedule, ShortSolver};
 
 pub(super) const LINEAR_PROOFS: ProofLimits = ProofLimits {
     // Comparing 2^28 solutions takes under about a second, and comparing more than 2^52 would take months.
@@ -60,23 +65,66 @@ const EXHAUSTIVE: Effort = Effort { per_iteration: 3e11, per_table: f64::INFINIT
 /// moves, so there it is used only if no generator has a greater order than this.
 const HIGHEST_MULTIPHASE_ORDER: u8 = 6;
 
-/// Undoing the scramble teaches nothing, so it is the answer only if it is under two thirds of the length found.
+/// Pieces are laid out only if that and the table of pairs of letters take under a second.
+pub(super) const PIECES: PieceLimits =
+    PieceLimits { most_letters: 1000, most_products: 500_000_000, most_placings: 4_000_000 };
+
+/// A puzzle is vast if it has more points than this, and its small orbits have more nats of arrangements. Its
+/// stabilizer chain would take from a tenth of a second to minutes.
+const VAST: (usize, f64) = (256, 400.0);
+
+/// A large orbit may belong to a small group, so only those up to this size count towards being vast.
+const SMALL_ORBIT: usize = 128;
+
+/// The bytes that the search from both ends may make in one step.
+const MEETING_BYTES: usize = 64 << 20;
+
+const SCHEDULE: Schedule = Schedule { first_trial: 5e7, growth: [3.0, 1.7], finalists: 2 };
+
+/// With no time to spend, the portfolio stops after this much work, which is two or three seconds. It may do
+/// ten times as much to find a first word, or one as short as was asked for.
+const USUAL_WORK: f64 = 3e9;
+
+/// Counting words shows about how short a solution of a random state can be, and even a long search ends an
+/// eighth above that. So with no time to spend, an answer within this factor is good enough.
+const GOOD_ENOUGH: f64 = 1.45;
+
+/// Within this factor, the multiphase solver makes better use of more time than the portfolio does.
+const PHASES_SUFFICE: f64 = 1.27;
+
+/// The portfolio's work that one table look-up is worth.
+const LOOKUP: f64 = 40.0;
+
+/// Beside a good multiphase solution, undoing the scramble teaches nothing. There it is the answer only if it
+/// is under two thirds of the length found.
 fn is_worth_undoing(undone: usize, found: usize) -> bool {
     3 * undone < 2 * found
 }
 
 impl State {
-    /// Chooses between linear algebra and search. The solution may be longer than the options allow.
+    /// The solution may be longer than the options allow.
     pub(super) fn solve_by_best_method(&self, options: &SolveOptions, control: &Control) -> Result<Outcome> {
-        match &self.puzzle.solver(control)?.linear {
-            Some(linear)
-                if linear.system.nullity() <= LINEAR_PROOFS.quick_nullity
-                    || linear.system.rank() > SEARCHABLE_RANK =>
-            {
-                linear.solve(self, options, control)
-            }
-            _ => self.puzzle.group_solver(control)?.solve(self, options, control),
+        if let Some(linear) = &self.puzzle.solver(control)?.linear
+            && (linear.system.nullity() <= LINEAR_PROOFS.quick_nullity
+                || linear.system.rank() > SEARCHABLE_RANK)
+        {
+            return linear.solve(self, options, control);
         }
+        let mut attempt = Attempt::new(self, options, control);
+        if let Some(solver) = attempt.solver_if_vast()? {
+            if let Err(obstacle) = diagnosis::check_invariants(self, control)? {
+                return Ok(Outcome::Unsolvable(obstacle));
+            }
+            let outcome = attempt.without_group(solver);
+            if outcome.is_err() || attempt.best.found.is_some() {
+                return attempt.conclude(outcome).map(Outcome::Solved);
+            }
+        }
+        let Some(group) = self.puzzle.group_solver(control)?.locate(self, control)? else {
+            return diagnosis::explain(self, control).map(Outcome::Unsolvable);
+        };
+        let outcome = attempt.in_group(&group);
+        attempt.conclude(outcome).map(Outcome::Solved)
     }
 }
 
@@ -92,83 +140,154 @@ impl Puzzle {
     }
 }
 
-impl Attempt<'_> {
-    /// A word that solves the state, and whether it is proved shortest.
-    pub fn run(&self) -> Result<(Vec<Turn>, bool)> {
-        let (mut best, longest) = (None, self.options.max_depth.unwrap_or(usize::MAX));
-        let outcome = match self.is_small()? || self.options.optimal {
-            true => self.by_ida_star(&mut best, EXHAUSTIVE, longest),
-            false => self.find_short_word(&mut best, longest),
-        };
-        let is_far_better = |undone: &Vec<Turn>| {
-            best.as_ref()
-                .is_none_or(|(word, _)| is_worth_undoing(undone.len(), word.len()) || word.len() > longest)
-        };
-        let may_undo = !self.options.optimal && !is_proved(&best);
-        let undone = may_undo
-            .then(|| self.undone_scramble())
-            .flatten()
-            .filter(|undone| undone.len() <= longest && is_far_better(undone));
-        // When a limit or an interrupt stops the work, the best word so far stands if it is what was asked for.
-        match (outcome, undone.map(|word| (word, false)).or(best)) {
-            (Err(error), None) => Err(error),
-            (Err(error), Some((word, _)))
-                if self.options.optimal || word.len() > longest || error.kind() == ErrorKind::Input =>
-            {
-                Err(error)
-            }
-            (_, best) => Ok(best.expect("a search that ends has found a word")),
+impl<'a> Attempt<'a> {
+    fn has_time(&self) -> bool {
+        self.options.uses_all_time && self.control.has_time_limit()
+    }
+
+    fn solver_if_vast(&self) -> Result<Option<&'a ShortSolver>> {
+        let (puzzle, control) = (&self.state.puzzle, self.control);
+        if puzzle.body().degree <= VAST.0 || puzzle.goals().len() > 1 {
+            return Ok(None);
         }
+        let solver =
+            puzzle.solver(control)?.short_solvers.get(puzzle, &puzzle.rules().goal, self.metric, control)?;
+        Ok(solver.filter(|solver| {
+            let small = solver.pieces.orbits.iter().filter(|orbit| orbit.frames.len() <= SMALL_ORBIT);
+            small.map(|orbit| orbit.entropy).sum::<f64>() > VAST.1
+        }))
     }
 
-    /// Each class of goals needs a table of its own, so their sizes add up.
-    fn is_small(&self) -> Result<bool> {
-        let most = if self.has_interchangeable_points() { SMALL_COSET_SPACE } else { SMALL_GROUP };
-        Ok(self.optimal_solver()?.state_count() * self.starts.len() as f64 <= most)
-    }
-
-    fn may_use_multiphase(&self) -> bool {
-        self.metric == Metric::HalfTurn
-            || self.group_solver.generators.iter().all(|by| by.order() <= HIGHEST_MULTIPHASE_ORDER.into())
-    }
-
-    /// Steps 3 to 7: the methods for a large puzzle, the cheaper first.
-    fn find_short_word(&self, best: &mut Best, longest: usize) -> Result<()> {
-        self.by_ida_star(best, BRIEF, longest)?;
-        if is_proved(best) {
+    /// Step 2. If it finds nothing, the state may be unsolvable.
+    fn without_group(&mut self, solver: &ShortSolver) -> Result<()> {
+        self.by_meeting(MEETING_BYTES.min(self.control.memory_limit() / 8))?;
+        if self.best.is_proved() || self.options.optimal {
             return Ok(());
         }
-        let phased = if self.may_use_multiphase() { self.by_multiphase(None)? } else { None };
-        let (has_phases, length) = (phased.is_some(), phased.as_ref().map_or(0, Vec::len));
-        offer(best, phased);
-        let has_time = self.options.uses_all_time && self.control.has_time_limit();
+        self.by_portfolio(solver, &self.state.colours, None)
+    }
+
+    /// Steps 3 to 7.
+    fn in_group(&mut self, group: &InGroup) -> Result<()> {
+        let (solvers, (class, starts)) = (self.optimal_solvers(group)?, &group.starts[0]);
+        // Each class of goals needs a table of its own, so their sizes add up.
+        let most = if group.has_interchangeable_points() { SMALL_COSET_SPACE } else { SMALL_GROUP };
+        if solvers[0].state_count() * solvers.len() as f64 <= most || self.options.optimal {
+            return self.by_ida_star(group, &solvers, EXHAUSTIVE);
+        }
+        self.by_ida_star(group, &solvers, BRIEF)?;
+        if self.best.is_proved() {
+            return Ok(());
+        }
+        let has_phases = self.may_use_multiphase(group) && self.by_multiphase(group, None)?;
         // The phases bring every point home, which is more than is needed where some are interchangeable.
         if !has_phases
-            || has_time
-            || self.has_interchangeable_points()
-            || self.optimal_solver()?.iteration_cost(length.saturating_sub(1)) <= QUICK_LOOKUPS
+            || self.has_time()
+            || group.has_interchangeable_points()
+            || solvers[0].iteration_cost(self.best.len().saturating_sub(1)) <= QUICK_LOOKUPS
         {
-            self.by_ida_star(best, QUICK, longest)?;
+            self.by_ida_star(group, &solvers, QUICK)?;
         }
-        if best.is_none() {
-            offer(best, Some(self.by_minkwitz(None)?));
+        if self.best.is_proved() {
+            return Ok(());
         }
+        let solver =
+            class.short_solvers.get(&self.state.puzzle, &class.colours, self.metric, self.control)?;
         // With time to spend and no length given, asking for no moves keeps a method going until the time is up.
-        let wanted = self.options.max_depth.or(has_time.then_some(0));
-        let is_met = |wanted: usize| best.as_ref().is_some_and(|(word, _)| word.len() <= wanted);
-        let can_undo = |wanted: usize| self.undone_scramble().is_some_and(|word| word.len() <= wanted);
-        if !is_proved(best)
-            && wanted.is_some_and(|wanted| !is_met(wanted) && (has_phases || !can_undo(wanted)))
-        {
-            offer(
-                best,
-                if has_phases { self.by_multiphase(wanted)? } else { Some(self.by_minkwitz(wanted)?) },
-            );
+        let wanted = self.options.max_depth.or(self.has_time().then_some(0));
+        let factor = if wanted.is_some() { PHASES_SUFFICE } else { GOOD_ENOUGH };
+        let is_good =
+            |solver: &ShortSolver| self.best.len() as f64 <= factor * self.least_likely(solver, Some(group));
+        if has_phases && solver.is_none_or(is_good) {
+            let undone =
+                self.undone_scramble().filter(|undone| is_worth_undoing(undone.len(), self.best.len()));
+            self.best.offer(undone, Method::Undo);
+            if wanted.is_some_and(|wanted| self.best.len() > wanted) {
+                self.by_multiphase(group, wanted)?;
+            }
+            return Ok(());
+        }
+        if let Some(solver) = solver {
+            self.by_portfolio(solver, &starts[0].carry(&class.colours), Some(group))?;
+        }
+        if self.best.found.is_none() {
+            self.best.offer(self.undone_scramble(), Method::Undo);
+            self.by_minkwitz(group, None)?;
+            if wanted.is_some_and(|wanted| self.best.len() > wanted) {
+                self.by_minkwitz(group, wanted)?;
+            }
         }
         Ok(())
     }
-}
 
-fn is_proved(best: &Best) -> bool {
-    best.as_ref().is_some_and(|(_, is_optimal)| *is_optimal)
+    fn may_use_multiphase(&self, group: &InGroup) -> bool {
+        self.metric == Metric::HalfTurn
+            || group.solver.generators.iter().all(|by| by.order() <= HIGHEST_MULTIPHASE_ORDER.into())
+    }
+
+    /// The logarithm of the number of states, or an estimate of it.
+    fn entropy(&self, solver: &ShortSolver, group: Option<&InGroup>) -> f64 {
+        let count = group.and_then(|group| Some(self.optimal_solvers(group).ok()?[0].state_count() as f32));
+        let estimate = || solver.pieces.orbits.iter().map(|orbit| orbit.entropy).sum();
+        count.filter(|count| count.is_finite()).map_or_else(estimate, |count| logarithm(count).into())
+    }
+
+    /// About the fewest moves that a random state needs.
+    fn least_likely(&self, solver: &ShortSolver, group: Option<&InGroup>) -> f64 {
+        self.entropy(solver, group) / solver.nats_per_move
+    }
+
+    /// Step 6, for the state `colours`.
+    fn by_portfolio(&mut self, solver: &ShortSolver, colours: &[u32], group: Option<&InGroup>) -> Result<()> {
+        let (puzzle, alphabet, control) = (&self.state.puzzle, &solver.pieces.alphabet, self.control);
+        let Some(mut portfolio) = Portfolio::new(solver, colours, SCHEDULE) else { return Ok(()) };
+        let indices = |word: Vec<u16>| word.into_iter().map(usize::from).collect::<Vec<_>>();
+        self.best.offer(self.undone_scramble(), Method::Undo);
+        if let Some((word, method)) = &self.best.found
+            && let Some(word) = puzzle.spelt_in(alphabet, word)
+        {
+            self.offer(&alphabet.moves, &indices(portfolio.shortened(word, control)), *method)?;
+        }
+        let (good, mut rounds, mut exact) = (GOOD_ENOUGH * self.least_likely(solver, group), 0, Vec::new());
+        while !(self.best.is_proved() || portfolio.is_exhausted() || self.has_done_enough(&portfolio, good)) {
+            if let Some((word, technique)) = portfolio.step(self.best.len(), control)? {
+                self.offer(&alphabet.moves, &indices(word), Method::Short(technique))?;
+            }
+            // A search from both ends meets after the square root of the words that it must rule out.
+            let lookups = portfolio.allowance / LOOKUP;
+            let nats = self.entropy(solver, group).min(solver.nats_per_move * (self.best.len() - 1) as f64);
+            if let Some(group) = group
+                && std::mem::replace(&mut rounds, portfolio.rounds) < rounds
+                && nats / 2.0 <= logarithm(lookups as f32).into()
+            {
+                // These tables are the state's own, or its answer would depend on the states before it.
+                for (class, _) in &group.starts[exact.len()..] {
+                    exact.push(group.solver.new_optimal_solver(class, self.metric, control)?);
+                }
+                let effort = Effort { per_iteration: lookups, per_table: lookups, before_giving_up: lookups };
+                match self.by_ida_star(group, &exact.iter().collect::<Vec<_>>(), effort) {
+                    Err(error)
+                        if error.kind() != ErrorKind::Limit || self.best.lower_bound > self.longest() =>
+                    {
+                        return Err(error);
+                    }
+                    _ => portfolio.work += portfolio.allowance,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A word of `good` moves is good enough.
+    fn has_done_enough(&self, portfolio: &Portfolio, good: f64) -> bool {
+        let length = self.best.len();
+        match self.options.max_depth {
+            _ if self.best.found.is_none() => portfolio.work > 10.0 * USUAL_WORK || portfolio.rounds > 2,
+            Some(longest) if length > longest => {
+                !self.control.has_time_limit() && portfolio.work > 10.0 * USUAL_WORK
+            }
+            None if self.has_time() => false,
+            _ => portfolio.work > USUAL_WORK || (length as f64 <= good && portfolio.has_tried_direct_plans()),
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! `solve --method`: the course's two methods for the 2x2x2, which the library defines as predicates.
 
+use clap::ValueEnum;
 use itertools::Itertools;
 use permlog::{Error, Result, Session, State, Value};
 use serde_json::json;
@@ -30,7 +31,14 @@ pub fn solve(method: Method, state: &State, interpreter: &mut Interpreter) -> Re
         Method::MeetInTheMiddle => meeting_lines(state, &turns)?,
     };
     let line = match options.json {
-        true => json!({ "moves": moves, "length": turns.len(), "optimal": turns.is_empty() }).to_string(),
+        true => json!({
+            "moves": moves,
+            "method": method.to_possible_value().map(|value| value.get_name().to_owned()),
+            "lower_bound": usize::from(!state.is_solved()),
+            "length": turns.len(),
+            "optimal": turns.is_empty(),
+        })
+        .to_string(),
         false => moves.clone(),
     };
     let steps =

@@ -28,7 +28,14 @@ fn draw_steps(start: &State, solution: &Solution, console: &Console) {
 fn solution_lines(state: &State, solution: &Solution, options: &Options) -> String {
     let steps = if options.explain { state.explain(solution, options.format) } else { Vec::new() };
     let line = match options.json {
-        true => json!({ "moves": solution.to_string(), "length": solution.len(), "optimal": solution.is_optimal() }).to_string(),
+        true => json!({
+            "moves": solution.to_string(),
+            "method": solution.method(),
+            "lower_bound": solution.lower_bound(),
+            "length": solution.len(),
+            "optimal": solution.is_optimal(),
+        })
+        .to_string(),
         false if options.explain => options.format.line(&solution.to_string()),
         false => solution.to_string(),
     };
@@ -46,10 +53,7 @@ fn solve_state(
     let lines = match state.solve(how, &options.control())? {
         Outcome::Unsolvable(obstacle) => Err(obstacle),
         Outcome::Solved(solution) => {
-            notes.extend(
-                (!solution.is_optimal())
-                    .then(|| "note: this solution is short, but not proved to be the shortest".to_owned()),
-            );
+            notes.extend(solution.note().map(|note| flags::note_report(&note, false)));
             draw(&solution);
             Ok(solution_lines(state, &solution, options))
         }

@@ -1,0 +1,15 @@
+//! Short words by commutators: find algorithms that disturb few pieces, and insert them into a skeleton,
+//! orbit by orbit, wherever they cancel most.
+
+mod algorithm;
+mod insertion;
+mod library;
+mod mining;
+mod parity;
+mod residue;
+mod scan;
+mod shelf;
+mod three_cycles;
+
+pub(crate) use insertion::insert;
+pub(crate) use library::Library;
