@@ -13,11 +13,17 @@ use rayon::prelude::*;
 
 use crate::control::Control;
 use crate::error::Result;
-use crate::search::pieces::{Letter, Pieces, Word, entropy, tune};
+use crate::search::pieces::{Letter, Pieces, Word, entropy};
 
 /// Subgroups compete in so many bands of size, and so many of each band are extended.
 const BANDS: usize = 16;
 const PER_BAND: usize = 4;
+
+/// Chains take about so many times the moves that counting words would allow.
+const USUAL_EXCESS: f64 = 1.5;
+
+/// A stage that must gain so many nats is taken to be twice as long as it might be.
+const REACH: f64 = 40.0;
 
 /// Entropies that differ by less are equal.
 const ROUNDING: f64 = 0.01;
@@ -39,11 +45,11 @@ fn top(path: &Path) -> &Subgroup {
     &path[path.len() - 1]
 }
 
-fn extended(pieces: &Pieces, path: &Path, letters: Word, entropy: f64, reach: f64) -> Path {
+fn extended(pieces: &Pieces, path: &Path, letters: Word, entropy: f64) -> Path {
     let gain_per_move = pieces.alphabet.nats_per_move(&letters);
     let through = |below: &Subgroup| {
         let gain = entropy - below.entropy;
-        below.moves + tune("JOIN", 1.0) + gain / gain_per_move * (1.0 + (gain / reach) * (gain / reach))
+        below.moves + 1.0 + gain / gain_per_move * (1.0 + (gain / REACH) * (gain / REACH))
     };
     let (next, moves) =
         path.iter().map(through).enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
@@ -51,15 +57,14 @@ fn extended(pieces: &Pieces, path: &Path, letters: Word, entropy: f64, reach: f6
 }
 
 /// The letters of each subgroup, from the whole group to the last that is not trivial, and the work that
-/// finding them took. A stage that gains `reach` nats is taken to be twice as long as it might be.
-pub(crate) fn find_chain(pieces: &Pieces, reach: f64, control: &Control) -> Result<(Vec<Word>, f64)> {
+/// finding them took.
+pub(crate) fn find_chain(pieces: &Pieces, control: &Control) -> Result<(Vec<Word>, f64)> {
     let _activity = control.announce("looking for a chain of subgroups".to_owned());
     let (alphabet, all) = (&pieces.alphabet, pieces.alphabet.letters().collect_vec());
     // One letter for each cyclic subgroup is enough to try.
-    let powers = |letter: Letter| alphabet.powers(letter);
     let cyclic = all
         .iter()
-        .map(|&letter| (letter, powers(letter)))
+        .map(|&letter| (letter, alphabet.powers(letter)))
         .unique_by(|(_, powers)| powers.clone())
         .collect_vec();
     let size = |generators: &[Letter]| {
@@ -68,11 +73,11 @@ pub(crate) fn find_chain(pieces: &Pieces, reach: f64, control: &Control) -> Resu
     };
     let whole: f64 = pieces.orbits.iter().map(|orbit| orbit.entropy).sum();
     let ideal = alphabet.nats_per_move(&all);
-    let waste = |path: &Path| top(path).moves - tune("IDEAL", 1.5) * top(path).entropy / ideal;
+    let waste = |path: &Path| top(path).moves - USUAL_EXCESS * top(path).entropy / ideal;
     let band = |path: &Path| (top(path).entropy / whole * BANDS as f64) as usize;
     let mut open = vec![vec![Subgroup { letters: Vec::new(), entropy: 0.0, moves: 0.0, next: 0 }]];
     let (mut best, mut taken, mut closed) =
-        (extended(pieces, &open[0], all.clone(), whole, reach), [0; BANDS], Vec::new());
+        (extended(pieces, &open[0], all.clone(), whole), [0; BANDS], Vec::new());
     let mut work = 0.0;
     while let Some(at) =
         open.iter().position_min_by(|a, b| band(a).cmp(&band(b)).then(waste(a).total_cmp(&waste(b))))
@@ -106,23 +111,18 @@ pub(crate) fn find_chain(pieces: &Pieces, reach: f64, control: &Control) -> Resu
         }
         if path.len() > 1 {
             path.pop();
-            path = extended(pieces, &path, letters.clone(), entropy, reach);
+            path = extended(pieces, &path, letters.clone(), entropy);
         }
-        let direct = extended(pieces, &path, all.clone(), whole, reach);
+        let direct = extended(pieces, &path, all.clone(), whole);
         best = if top(&direct).moves < top(&best).moves { direct } else { best };
         let larger = outside
             .iter()
             .zip(sizes)
             .filter(|&(_, size)| entropy + ROUNDING < size && size < whole - ROUNDING);
         let larger = larger.unique_by(|&(_, size)| (size / ROUNDING) as u64);
-        open.extend(
-            larger.map(|((_, powers), size)| extended(pieces, &path, with(&letters, powers), size, reach)),
-        );
+        open.extend(larger.map(|((_, powers), size)| extended(pieces, &path, with(&letters, powers), size)));
     }
     let chain =
         std::iter::successors(Some(top(&best)), |above| Some(&best[above.next]).filter(|_| above.next > 0));
-    if tune("V", 0.0) > 0.0 {
-        eprint!("{:?}", chain.clone().map(|s| s.entropy as usize).collect_vec());
-    }
     Ok((chain.map(|subgroup| subgroup.letters.clone()).collect(), work))
 }

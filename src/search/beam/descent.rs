@@ -7,12 +7,12 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::heuristic::{Heuristic, Scoring};
-use super::search::Beam;
+use super::search::{Beam, SLACK};
 use super::stage::Stage;
 use crate::control::Control;
 use crate::error::Result;
 use crate::group::{ColouringRefiner, DenseGroup, Search};
-use crate::search::pieces::{Frame, Pieces, Word, tune};
+use crate::search::pieces::{Frame, Pieces, Word};
 
 pub(crate) struct Descent {
     /// Each stage, with a search of the subgroup that it ends in.
@@ -39,8 +39,8 @@ impl Descent {
         Ok(Descent { stages, work })
     }
 
-    pub fn len(&self) -> usize {
-        self.stages.len()
+    pub fn is_empty(&self) -> bool {
+        self.stages.is_empty()
     }
 
     /// Words of less than `longest` moves that take a state into the last subgroup, cheapest first, and the work
@@ -55,7 +55,7 @@ impl Descent {
         control: &Control,
     ) -> Result<(Vec<Word>, f64)> {
         let (mut starts, mut work) = (vec![Vec::new()], 0.0);
-        let carried = width / tune("CARRY", 10.0) as usize + 10;
+        let carried = width / 10 + 10;
         for (stage, subgroup) in &self.stages {
             let member = |word: Word| {
                 let perms = word.iter().map(|&letter| &pieces.alphabet.moves.perms[letter as usize]);
@@ -69,12 +69,9 @@ impl Descent {
                 let words =
                     beam.arrivals().take(2 * carried).map(|at| beam.word(beam.depth, at)).collect_vec();
                 work += (words.len() * colours.len() * 200) as f64;
-                if tune("V", 0.0) > 1.0 && words.len() > 0 {
-                    eprint!(" <{}>", words.len());
-                }
                 arrived.extend(words.into_par_iter().filter_map(member).collect::<Result<Vec<_>>>()?);
                 if !arrived.is_empty() {
-                    last_depth = last_depth.min(beam.depth + tune("MORE", 2.0) as usize);
+                    last_depth = last_depth.min(beam.depth + SLACK);
                 }
                 let is_over = arrived.len() >= carried || beam.depth >= last_depth || beam.has_stalled();
                 if is_over || !beam.advance(control)? {
@@ -84,9 +81,6 @@ impl Descent {
             work += beam.expanded as f64 * stage.heuristic.work_per_state();
             arrived.sort_by_key(|word| pieces.alphabet.cost(word));
             starts = arrived;
-            if tune("V", 0.0) > 0.0 {
-                eprint!(" {}x{}", starts.first().map_or(0, |w| pieces.alphabet.cost(w)), starts.len());
-            }
             if starts.is_empty() {
                 break;
             }

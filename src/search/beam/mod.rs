@@ -7,6 +7,11 @@ mod search;
 mod skeleton;
 mod stage;
 mod target;
+mod tuples;
+mod walk;
+
+#[cfg(test)]
+mod tests;
 
 pub(crate) use chain::find_chain;
 pub(crate) use descent::Descent;

@@ -15,10 +15,16 @@ use super::heuristic::BLOCK;
 use super::stage::{BARRED, Stage};
 use crate::control::Control;
 use crate::error::Result;
-use crate::search::pieces::{Frame, Pieces, StateHash, Word, scatter, tune};
+use crate::search::pieces::{Frame, Pieces, StateHash, Word, scatter};
 
 /// The states that a thread takes at a time.
 const CHUNK: usize = 256;
+
+/// A stage gathers words up to so much longer than its first.
+pub(super) const SLACK: usize = 2;
+
+/// A beam has stalled after so many moves with no better score, and half as many as it took to get there.
+const PATIENCE: usize = 12;
 
 /// How a state was reached: from a state of an earlier layer by the letter in a column, or else as a start.
 #[derive(Clone, Copy)]
@@ -201,6 +207,19 @@ impl<'a> Beam<'a> {
         chunks.collect_vec().into_par_iter().map(make).collect()
     }
 
+    /// Whether a state with these hashes may enter. A coset enters once, unless it is among the best.
+    #[inline]
+    fn admits(&mut self, [own, coset]: [u64; 2], is_favoured: bool) -> bool {
+        let is_first = Beam::is_new(&mut self.seen, coset);
+        if coset == own || !is_favoured {
+            return is_first;
+        }
+        if is_first {
+            self.favoured.insert(coset, self.depth);
+        }
+        self.favoured.contains_key(&coset) && Beam::is_new(&mut self.seen, own)
+    }
+
     /// Goes one deeper. False if no state is left to go on from.
     pub fn advance(&mut self, control: &Control) -> Result<bool> {
         control.check()?;
@@ -215,9 +234,10 @@ impl<'a> Beam<'a> {
         let (mut next, size, mut made, mut floor) = (Layer::default(), self.size(), 0, 0);
         let (mut wanted, ceiling) = (self.width as f64 * self.surplus, u32::from(BARRED) << 16);
         // The best cosets may enter by several words, which gives the next stage more to choose from.
-        let cut = (self.width as f64 * tune("FAV", 0.5)) as usize / gap;
+        let cut = self.width / 2 / gap;
         let favoured = if cut < sample.len() { *sample.select_nth_unstable(cut).1 } else { ceiling };
-        self.favoured.retain(|_, first| *first + tune("AGE", 2.0) as usize >= self.depth);
+        self.favoured.retain(|_, first| *first + SLACK >= self.depth);
+        // Some children turn out to be old, so further bands of ranks may be needed to fill the layer.
         while floor < ceiling && 4 * next.links.len() < 3 * self.width {
             control.check()?;
             let cut = wanted as usize / gap;
@@ -226,15 +246,7 @@ impl<'a> Beam<'a> {
                 made += keys.len();
                 for (at, (&own, (coset, rank))) in layer.hashes.iter().zip(keys).enumerate() {
                     self.record = self.record.min(((rank >> 16) as u16, self.depth));
-                    let is_first = Beam::is_new(&mut self.seen, coset);
-                    if coset != own && rank < favoured {
-                        if is_first {
-                            self.favoured.insert(coset, self.depth);
-                        }
-                        if !(self.favoured.contains_key(&coset) && Beam::is_new(&mut self.seen, own)) {
-                            continue;
-                        }
-                    } else if !is_first {
+                    if !self.admits([own, coset], rank < favoured) {
                         continue;
                     }
                     next.states.extend_from_slice(&layer.states[at * size..][..size]);
@@ -256,7 +268,7 @@ impl<'a> Beam<'a> {
     /// Whether the score has not improved for long.
     pub fn has_stalled(&self) -> bool {
         let gained = self.record.1 - (self.depth + 1 - self.history.len());
-        self.depth > self.record.1 + gained / 2 + tune("PATIENCE", 12.0) as usize
+        self.depth > self.record.1 + gained / 2 + PATIENCE
     }
 
     /// How many pieces are misplaced in each state of the newest layer.

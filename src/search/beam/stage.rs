@@ -63,7 +63,7 @@ impl Stage {
     }
 
     /// The memory that a beam of this depth takes for each unit of its width.
-    pub fn bytes_per_state(&self, depth: f64) -> usize {
-        10 * self.heuristic.tracked.len() + 4 * BLOCK * self.heuristic.blocks() + 250 + 8 * depth as usize
+    pub fn bytes_per_state(&self, depth: usize) -> usize {
+        10 * self.heuristic.tracked.len() + 4 * BLOCK * self.heuristic.blocks() + 250 + 8 * depth
     }
 }

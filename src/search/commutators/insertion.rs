@@ -15,7 +15,7 @@ use super::scan::{Insertion, MOVE, Scanner};
 use super::shelf::Shelf;
 use crate::control::Control;
 use crate::error::Result;
-use crate::search::pieces::{Frame, Letter, Look, Pieces, Word, hash_word, scatter, tune};
+use crate::search::pieces::{Frame, Letter, Look, Pieces, Word, hash_word, scatter};
 
 /// Insertions that come no nearer are used only if the others lead nowhere, and only so many times an orbit.
 const DETOURS: usize = 3;
@@ -82,15 +82,13 @@ pub(crate) fn insert(
     let mut nodes: Vec<Node> = skeletons.into_par_iter().map(node).collect();
     for rank in 0..library.shelves.len() {
         nodes = search.solve_orbit(nodes, rank)?;
-        if tune("V", 0.0) > 1.0 {
-            eprint!(" {:?}", nodes.first().map(|n| alphabet.cost(&n.word)));
-        }
     }
     Ok((nodes.into_iter().map(|node| node.word).min_by_key(|word| alphabet.cost(word)), search.work))
 }
 
+/// A piece of a later orbit counts half, since it may be disturbed again before its turn.
 fn price(shelf: &Shelf) -> i32 {
-    (tune("LATER", 0.7) * f64::from(MOVE) * shelf.price) as i32
+    (f64::from(MOVE) * shelf.price / 2.0) as i32
 }
 
 impl Search<'_> {
@@ -130,7 +128,7 @@ impl Search<'_> {
         let mut word = pieces.alphabet.joined(&[left, &insertion.word, right]);
         // Reordering letters that commute makes new points to insert at.
         let seed = scatter((word.len() << 20 | insertion.position) as u64);
-        for at in (1..word.len()).filter(|&at| scatter(seed ^ at as u64) % 2 == 0) {
+        for at in (1..word.len()).filter(|&at| scatter(seed ^ at as u64).is_multiple_of(2)) {
             if pieces.alphabet.pass(word[at - 1], word[at]) {
                 word.swap(at - 1, at);
             }
@@ -151,9 +149,7 @@ impl Search<'_> {
             None => nodes[offer.parent].clone(),
         };
         // Words that leave the same pieces still differ in what can be inserted, so a few of them may stay.
-        let key = |node: &Node| {
-            (node.want.clone(), hash_word(&node.word) % (self.width as u64 / tune("IC", 4.0) as u64 + 1))
-        };
+        let key = |node: &Node| (node.want.clone(), hash_word(&node.word) % (self.width as u64 / 4 + 1));
         let (mut seen, mut chosen) = (FxHashSet::default(), Vec::new());
         for some in offers.chunks(self.width).take(4) {
             if chosen.len() < self.width {
@@ -189,7 +185,7 @@ impl Search<'_> {
             for potential in (1..offers.len()).rev() {
                 let chosen = self.choose(std::mem::take(&mut offers[potential]), &nodes);
                 let (have, moved, partners) = (&self.have[..], &self.moved[..], &self.partners[..]);
-                let kept = (self.width / 2).clamp(2, tune("KEPT", 8.0) as usize);
+                let kept = (self.width / 2).clamp(2, 8);
                 let scanner = Scanner { pieces, shelf, have, prices: &prices, moved, partners, kept };
                 let extend = |node: &Node| {
                     self.control.check()?;

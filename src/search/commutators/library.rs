@@ -14,10 +14,13 @@ use super::shelf::Shelf;
 use super::three_cycles::{MOST_FRAMES, ThreeCycles};
 use crate::control::Control;
 use crate::error::Result;
-use crate::search::pieces::{Letter, Pieces, tune};
+use crate::search::pieces::{Letter, Pieces};
 
 /// Mining gives up on some orbits after so many rounds with no 3-cycle.
 const ROUNDS: usize = 4;
+
+/// The 3-cycles of an ordinary twisty puzzle usually cost no more.
+const CHEAP_CYCLE: f64 = 12.0;
 
 pub(crate) struct Library {
     pub(super) shelves: Vec<Shelf>,
@@ -61,13 +64,14 @@ impl Library {
             let (mut mine, mut tier) = (Mine::new(pieces, &left, control)?, Vec::new());
             for _ in 0..ROUNDS {
                 mine.dig(control)?;
+                algorithms.append(&mut mine.algorithms);
                 let only_orbit = |algorithm: &Algorithm| {
                     let mut orbits = algorithm.orbits(pieces).filter(|orbit| left.contains(orbit));
                     let (three, more) = (orbits.next_array::<3>()?, orbits.next());
                     (more.is_none() && three.iter().all_equal()).then_some(three[0]).filter(may_cycle)
                 };
                 let pure =
-                    mine.algorithms.iter().filter_map(|algorithm| Some((only_orbit(algorithm)?, algorithm)));
+                    algorithms.iter().filter_map(|algorithm| Some((only_orbit(algorithm)?, algorithm)));
                 let pure = pure.into_group_map().into_iter().sorted_by_key(|&(orbit, _)| orbit).collect_vec();
                 let tabulate = |(orbit, pure): &(usize, Vec<&Algorithm>)| {
                     Ok((*orbit, ThreeCycles::new(pieces, *orbit, pure, control)?))
@@ -82,14 +86,14 @@ impl Library {
                 }
             }
             work += mine.work;
-            algorithms.append(&mut mine.algorithms);
             if tier.is_empty() {
                 break;
             }
-            // An orbit whose pure 3-cycles are much dearer than another's gets cheaper ones by going first.
+            // An orbit gets cheaper 3-cycles by going earlier. That is worth more mining if they are dear.
             let cost = |orbit: usize| tables[orbit].as_ref().map_or(0.0, |table| table.usual_cost);
-            let least = tier.iter().map(|&orbit| cost(orbit)).fold(f64::MAX, f64::min);
-            tier.retain(|&orbit| cost(orbit) <= tune("TIER", 1.4) * least);
+            tier.sort_by(|&a, &b| cost(a).total_cmp(&cost(b)));
+            let cheap = tier.partition_point(|&orbit| cost(orbit) <= CHEAP_CYCLE);
+            tier.truncate(if cheap > 0 { cheap } else { tier.len().div_ceil(3) });
             left.retain(|orbit| !tier.contains(orbit));
         }
         let short = algorithms
@@ -116,22 +120,6 @@ impl Library {
         };
         let shelves: Vec<Shelf> = parts.into_par_iter().map(shelve).collect::<Result<_>>()?;
         work += shelves.iter().map(|shelf| 1000.0 * shelf.entries.len() as f64).sum::<f64>();
-        if tune("V", 0.0) > 0.0 {
-            eprintln!(
-                "  library {:?}",
-                shelves
-                    .iter()
-                    .take(12)
-                    .map(|s| (
-                        s.orbit,
-                        pieces.orbits[s.orbit].slots.len(),
-                        s.cycles.as_ref().map(|c| c.usual_cost as usize),
-                        s.entries.len(),
-                        s.parities.len()
-                    ))
-                    .collect_vec()
-            );
-        }
         Ok(Library { shelves, parities, work })
     }
 
@@ -143,10 +131,5 @@ impl Library {
     /// How many of the first orbits a skeleton should solve, since they have no 3-cycles.
     pub fn awkward(&self) -> usize {
         self.shelves.iter().rposition(|shelf| shelf.cycles.is_none()).map_or(0, |last| last + 1)
-    }
-
-    /// The moves that it is expected to cost to put right a piece of the first so many orbits.
-    pub fn price(&self, orbits: usize) -> f64 {
-        self.shelves[..orbits].iter().map(|shelf| shelf.price).sum::<f64>() / orbits as f64
     }
 }

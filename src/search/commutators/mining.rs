@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 use super::algorithm::Algorithm;
 use crate::control::Control;
 use crate::error::Result;
-use crate::search::pieces::{Frame, Letter, Pieces, Word, scatter, tune};
+use crate::search::pieces::{Frame, Letter, Pieces, Word, scatter};
 
 /// The short words that are tried, as factors and for their powers.
 const SHORT_WORDS: usize = 6_000;
@@ -41,11 +41,33 @@ struct Element {
 }
 
 /// A commutator that has not been written out: the indices of its factors.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Find {
-    size: usize,
-    cost: usize,
-    orbit: usize,
+    orbit: u16,
+    size: u16,
+    cost: u16,
+    /// It breaks ties fairly.
+    luck: u16,
     factors: [u32; 2],
+}
+
+/// For each orbit, the cheapest finds of each size, unless smaller ones are cheaper still.
+fn best_finds(mut finds: Vec<Find>) -> Vec<Find> {
+    finds.par_sort_unstable();
+    let mut kept = Vec::new();
+    for same_orbit in finds.chunk_by(|a, b| a.orbit == b.orbit) {
+        let mut cheapest = u16::MAX;
+        for same in same_orbit.chunk_by(|a, b| a.size == b.size) {
+            let Find { size, cost, .. } = same[0];
+            let (bar, most) = (
+                if size <= 4 { cost + 2 } else { cheapest.min(cost + 2) },
+                if size <= 3 { KEPT } else { KEPT / 2 },
+            );
+            kept.extend(same.iter().take_while(|find| find.cost <= bar).take(most));
+            cheapest = cheapest.min(cost);
+        }
+    }
+    kept
 }
 
 pub(super) struct Mine<'a> {
@@ -59,13 +81,6 @@ pub(super) struct Mine<'a> {
     /// Every algorithm found.
     pub algorithms: Vec<Algorithm>,
     pub work: f64,
-}
-
-fn each_slot(bits: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
-    bits.enumerate().flat_map(|(at, word)| {
-        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|&rest| rest != 0).map(move |rest| 64 * at + rest.trailing_zeros() as usize)
-    })
 }
 
 impl<'a> Mine<'a> {
@@ -126,7 +141,7 @@ impl<'a> Mine<'a> {
         control: &Control,
     ) -> Result<Vec<Element>> {
         const AT_ONCE: usize = 8;
-        let most = most.min(FRAMES.min(control.spare_memory() / 16) / self.pieces.goal.len());
+        let most = most.min(FRAMES.min(control.memory_limit() / 16) / self.pieces.goal.len());
         let mut seen: FxHashSet<u64> = seeds.iter().map(|seed| seed.hash).chain([0]).collect();
         let (mut found, mut done) = (seeds.to_vec(), 0);
         while done < found.len() && found.len() < most {
@@ -146,13 +161,13 @@ impl<'a> Mine<'a> {
     /// The low powers of an element in which at least half of its pieces are back at home.
     fn powers(&self, element: &Element) -> Vec<Element> {
         const HIGHEST: usize = 12;
-        let period = |at: usize| {
+        let period = |&start: &Frame| {
             let next = |&frame: &Frame| Some(element.images[frame as usize]);
-            let mut visits = std::iter::successors(next(&self.watched[at]), next).take(HIGHEST);
-            visits.position(|frame| frame == self.watched[at]).map_or(usize::MAX, |steps| steps + 1)
+            let mut visits = std::iter::successors(next(&start), next).take(HIGHEST);
+            visits.position(|frame| frame == start).map_or(usize::MAX, |steps| steps + 1)
         };
-        let periods = each_slot(element.support.iter().copied()).map(period).collect_vec();
-        let size = |power: usize| periods.iter().filter(|&&period| power % period != 0).count();
+        let periods = self.watched.iter().map(period).filter(|&period| period > 1).collect_vec();
+        let size = |power: usize| periods.iter().filter(|&&period| !power.is_multiple_of(period)).count();
         let (mut smallest, mut powers) = (element.size / 2 + 1, Vec::new());
         for power in (2..=HIGHEST).take_while(|power| power * element.cost <= LONGEST / 4) {
             if (1..smallest).contains(&size(power)) {
@@ -191,26 +206,33 @@ impl<'a> Mine<'a> {
     /// The size of the commutator, and one slot that it disturbs, unless it is trivial or larger than `most`.
     #[inline]
     fn commutator_size(&self, a: &Element, b: &Element, most: usize) -> Option<(usize, Frame)> {
-        let differs = |&frame: &Frame| {
+        let differs = |frame: Frame| {
             a.images[b.images[frame as usize] as usize] != b.images[a.images[frame as usize] as usize]
         };
-        let both = a.support.iter().zip(&b.support);
-        let shared = each_slot(both.clone().map(|(a, b)| a & b)).map(|at| self.watched[at]);
-        let (mut size, mut sample) = (0, None);
-        for frame in shared.filter(differs).take(most + 1) {
-            (size, sample) = (size + 1, Some(frame));
+        let (mut size, mut sample) = (0, 0);
+        // Most commutators are trivial or too large, and the slots that both disturb show that soonest.
+        for are_shared in [true, false] {
+            for (at, (a, b)) in a.support.iter().zip(&b.support).enumerate() {
+                let mut slots = if are_shared { a & b } else { a ^ b };
+                while slots != 0 && size <= most {
+                    let frame = self.watched[64 * at + slots.trailing_zeros() as usize];
+                    let differs = differs(frame);
+                    (size, sample) = (size + usize::from(differs), if differs { frame } else { sample });
+                    slots &= slots - 1;
+                }
+            }
+            if size == 0 || size > most {
+                return None;
+            }
         }
-        let sample = sample.filter(|_| size <= most)?;
-        let rest = each_slot(both.map(|(a, b)| a ^ b)).map(|at| self.watched[at]);
-        size += rest.filter(differs).take(most + 1 - size).count();
-        (size <= most).then_some((size, sample))
+        Some((size, sample))
     }
 
     /// Tries one round of commutators.
     pub fn dig(&mut self, control: &Control) -> Result<()> {
         let (pieces, alphabet, least_costs) = (self.pieces, &self.pieces.alphabet, self.least_costs());
         let seeds = self.seeds(&least_costs);
-        let most = (tune("PAIRS", PAIRS as f64) as usize / seeds.len()).min(40_000);
+        let most = (PAIRS / seeds.len()).min(40_000);
         let conjugates =
             self.spread(&seeds, most, |word, letter| alphabet.conjugate(&[letter], word), control)?;
         let factors = conjugates.iter().chain(&self.short_words).collect_vec();
@@ -224,32 +246,20 @@ impl<'a> Mine<'a> {
                 let cost = 2 * (a.cost + b.cost);
                 let (size, frame) = self.commutator_size(a, b, *largest.get(cost)?)?;
                 let orbit = pieces.orbit_of[pieces.slot_of[frame as usize] as usize];
-                Some(Find { size, cost, orbit, factors: [first as u32, second] })
+                let [orbit, size, cost] = [orbit, size, cost].map(|number| number as u16);
+                Some(Find {
+                    orbit,
+                    size,
+                    cost,
+                    luck: scatter(a.hash ^ b.hash) as u16,
+                    factors: [first as u32, second],
+                })
             };
             Ok(seeds.iter().zip(0..).filter_map(find).collect_vec())
         };
         let finds: Vec<Vec<Find>> =
             factors.par_iter().enumerate().map(with_each_seed).collect::<Result<_>>()?;
-        let mut finds = finds.into_iter().flatten().collect_vec();
-        finds.par_sort_by_key(|find| {
-            (
-                find.orbit,
-                find.size,
-                find.cost,
-                scatter(u64::from(find.factors[0]) << 32 | u64::from(find.factors[1])),
-            )
-        });
-        let (mut kept, mut cheapest) = (Vec::new(), vec![LONGEST; pieces.orbits.len()]);
-        for same in finds.chunk_by(|a, b| (a.orbit, a.size) == (b.orbit, b.size)) {
-            let Find { orbit, size, cost, .. } = same[0];
-            let bar = if size <= 4 { cost + 2 } else { (cost + 2).min(cheapest[orbit]) };
-            cheapest[orbit] = cheapest[orbit].min(cost);
-            kept.extend(same.iter().take_while(|find| find.cost <= bar).take(if size <= 3 {
-                KEPT
-            } else {
-                KEPT / 4
-            }));
-        }
+        let kept = best_finds(finds.into_iter().flatten().collect());
         let word = |find: &Find| {
             alphabet
                 .commutator(&factors[find.factors[0] as usize].word, &seeds[find.factors[1] as usize].word)
@@ -258,32 +268,13 @@ impl<'a> Mine<'a> {
         for some in kept.chunks(4096) {
             control.check()?;
             let elements: Vec<Element> = some.par_iter().map(|find| self.element(word(find))).collect();
-            let algorithm = |element: &Element| {
-                Algorithm::new(pieces, element.word.clone(), |frame| element.images[frame as usize])
-            };
-            self.algorithms.par_extend(elements.par_iter().map(algorithm));
+            self.record(&elements);
             found.extend(
                 elements.into_iter().take((FRAMES / 8 / pieces.goal.len()).saturating_sub(found.len())),
             );
         }
         self.work +=
             (factors.len() * seeds.len() * 60 + (factors.len() + kept.len()) * 10 * pieces.goal.len()) as f64;
-        if tune("V", 0.0) > 1.0 {
-            eprintln!(
-                "  dig {} seeds {} factors {} finds {:?}",
-                seeds.len(),
-                factors.len(),
-                finds.len(),
-                found
-                    .iter()
-                    .map(|e| (e.size, e.cost))
-                    .into_grouping_map()
-                    .min()
-                    .into_iter()
-                    .sorted()
-                    .collect_vec()
-            );
-        }
         let powers: Vec<Element> = found.par_iter().flat_map_iter(|element| self.powers(element)).collect();
         self.record(&powers);
         self.record(

@@ -11,5 +11,8 @@ mod scan;
 mod shelf;
 mod three_cycles;
 
+#[cfg(test)]
+mod tests;
+
 pub(crate) use insertion::insert;
 pub(crate) use library::Library;

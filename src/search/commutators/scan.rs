@@ -8,11 +8,14 @@ use itertools::Itertools;
 
 use super::parity::Parities;
 use super::residue::Residue;
-use super::shelf::{Entry, Shelf};
+use super::shelf::{Entry, LONGEST_PREFIX, Shelf};
 use crate::search::pieces::{Alphabet, Frame, Letter, Look, Pieces, Word, scatter};
 
 /// Values are in these parts of a move.
 pub(super) const MOVE: i32 = 16;
+
+/// A letter that cancels whole lets the next one cancel too, which may save so many more moves.
+const HOPE: i32 = 2;
 
 /// The gains in pieces that are told apart, from this least one.
 const LEAST_GAIN: i32 = -2;
@@ -108,8 +111,6 @@ struct Scan<'a> {
 
 impl Scan<'_> {
     fn find_savings(&mut self) {
-        /// A letter that cancels whole lets the next one cancel too.
-        const HOPE: i32 = 2;
         let Scanner { pieces: Pieces { alphabet, .. }, partners, .. } = self.scanner;
         let (left, right) = self.word.split_at(self.position);
         for (side, savings) in self.savings.iter_mut().enumerate() {
@@ -191,6 +192,26 @@ impl Scan<'_> {
         }
     }
 
+    /// Tries the algorithms that are filed under what would cancel here, and counts them.
+    fn try_drawers(&mut self) -> usize {
+        let (Scanner { pieces: Pieces { alphabet, .. }, shelf, partners, .. }, word) =
+            (self.scanner, self.word);
+        let (mut prefix, mut saved, mut tried) = ([0; LONGEST_PREFIX], 0, shelf.drawer(&[]).len());
+        self.try_algorithms(shelf.drawer(&[]), self.savings[0].iter().copied().max().unwrap_or(0));
+        for (at, &before) in word[..self.position].iter().rev().take(LONGEST_PREFIX).enumerate() {
+            for &partner in &partners[before as usize] {
+                prefix[at] = partner;
+                let hope = if partner == alphabet.inverse(before) { HOPE } else { 0 };
+                let drawer = shelf.drawer(&prefix[..=at]);
+                tried += drawer.len() + 1;
+                self.try_algorithms(drawer, saved + alphabet.saving(before, partner) as i32 + hope);
+            }
+            prefix[at] = alphabet.inverse(before);
+            saved += alphabet.saving(before, prefix[at]) as i32;
+        }
+        tried
+    }
+
     /// `cycle` is given by where the pieces are now.
     fn try_cycle(&mut self, cycle: [Frame; 3], gain: i32) {
         let Scanner { pieces, shelf, .. } = self.scanner;
@@ -226,7 +247,7 @@ impl Scanner<'_> {
         parities: Parities,
     ) -> (Vec<Insertion>, f64) {
         const CYCLES: usize = 60;
-        let Scanner { pieces, shelf, have, prices, moved, partners, kept } = *self;
+        let Scanner { pieces, shelf, have, prices, moved, kept, .. } = *self;
         let orbit = &pieces.orbits[shelf.orbit];
         let occupant =
             |at: usize| Occupant { start: at as Frame, have: have[at], want: want[at], price: prices[at] };
@@ -257,15 +278,7 @@ impl Scanner<'_> {
         for position in 0..=word.len() {
             scan.position = position;
             scan.find_savings();
-            let before = position.checked_sub(1).map_or(&[][..], |last| &partners[word[last] as usize]);
-            for &first in before {
-                tried += shelf.starting_with[first as usize].len();
-                scan.try_algorithms(
-                    shelf.starting_with[first as usize].clone(),
-                    scan.savings[0][first as usize],
-                );
-            }
-            scan.try_algorithms(0..shelf.cheap, scan.savings[0].iter().copied().max().unwrap_or(0));
+            tried += scan.try_drawers();
             cycles.iter().for_each(|&(cycle, gain)| scan.try_cycle(cycle, gain));
             let Some(&letter) = word.get(position) else { break };
             carried.clear();
@@ -275,7 +288,7 @@ impl Scanner<'_> {
             cycles
                 .iter_mut()
                 .for_each(|(cycle, _)| *cycle = cycle.map(|frame| pieces.image(frame, &[letter])));
-            tried += shelf.cheap + cycles.len() + carried.len() / 8 + 8;
+            tried += cycles.len() + carried.len() / 8 + 8;
         }
         (scan.best.lists.into_iter().flatten().collect(), 15.0 * tried as f64 + 50_000.0)
     }

@@ -1,14 +1,30 @@
 //! The algorithms for one orbit, laid out to be scanned quickly.
+//!
+//! They are filed by their first letters, since a scan wants those that cancel with what comes before. The best
+//! are filed under one letter, and so are tried often. Once that drawer is full the others go under two letters,
+//! and then under three, and are tried only where they would cancel so far.
+
+use std::ops::Range;
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::algorithm::Algorithm;
 use super::parity::{Parities, Span, of_word};
 use super::three_cycles::ThreeCycles;
-use crate::search::pieces::{Frame, Letter, Pieces, Word, hash_word, tune};
+use crate::search::pieces::{Frame, Letter, Pieces, Word, hash_word};
 
-/// An algorithm, laid out for scanning.
+/// The most letters that an algorithm is filed under.
+pub(super) const LONGEST_PREFIX: usize = 3;
+/// The algorithms under one prefix: so many that disturb up to three pieces, and as many others.
+const PER_DRAWER: usize = 60;
+/// The algorithms of each of those kinds, on all shelves together.
+const IN_ALL: usize = 200_000;
+/// Up to so many of the cheapest are tried everywhere, whether they cancel or not.
+const CHEAP: usize = 60;
+/// An algorithm that disturbs more of the orbit's pieces seldom does any good.
+const MOST_PIECES: usize = 8;
+
 pub(super) struct Entry {
     pub cost: u16,
     pub last: Letter,
@@ -20,17 +36,14 @@ pub(super) struct Entry {
     pub end: u32,
 }
 
-/// The algorithms for one orbit.
 pub(super) struct Shelf {
     pub orbit: usize,
     pub cycles: Option<ThreeCycles>,
     pub entries: Vec<Entry>,
     pub words: Vec<Word>,
     pub effects: Vec<[Frame; 2]>,
-    /// The first so many are worth trying even where they do not cancel.
-    pub cheap: usize,
-    /// For each letter, the others that start with it.
-    pub starting_with: Vec<std::ops::Range<usize>>,
+    /// By the hash of a prefix, the entries that are filed under it.
+    drawers: FxHashMap<u64, Range<usize>>,
     /// What the later orbits' algorithms can change.
     pub later_parities: Span,
     /// The parities that its own add to those, 0 first.
@@ -39,7 +52,39 @@ pub(super) struct Shelf {
     pub price: f64,
 }
 
+/// The algorithms of each kind with their inverses and cyclic shifts, each with the prefix that it is filed
+/// under. The better ones must come first.
+fn filed(pieces: &Pieces, kinds: [Vec<Algorithm>; 3]) -> Vec<(u64, Algorithm)> {
+    let (mut seen, mut all) = (FxHashSet::default(), Vec::new());
+    for (kind, algorithms) in kinds.into_iter().enumerate() {
+        let both_ways = algorithms.into_iter().flat_map(|algorithm| [algorithm.inverse(pieces), algorithm]);
+        let variants = both_ways.flat_map(|algorithm| algorithm.shifts(pieces));
+        let most = (IN_ALL / pieces.orbits.len()).clamp(5_000, 60_000);
+        all.extend(
+            variants
+                .filter(|variant| seen.insert(hash_word(&variant.word)))
+                .take(most)
+                .map(|variant| (kind, variant)),
+        );
+    }
+    let dear = all.iter().map(|(_, algorithm)| algorithm.cost).k_smallest(CHEAP + 1).nth(CHEAP);
+    let mut counts: FxHashMap<(usize, u64), usize> = FxHashMap::default();
+    let file = |(kind, algorithm): (usize, Algorithm)| {
+        let shortest = usize::from(dear.is_some_and(|dear| algorithm.cost >= dear));
+        let mut prefixes =
+            (shortest..=LONGEST_PREFIX).filter_map(|length| Some(hash_word(algorithm.word.get(..length)?)));
+        let has_room = |&prefix: &u64| {
+            let count = counts.entry((kind, prefix)).or_default();
+            *count += 1;
+            *count <= PER_DRAWER
+        };
+        Some((prefixes.find(has_room)?, algorithm))
+    };
+    all.into_iter().filter_map(file).sorted_by_key(|&(prefix, _)| prefix).collect()
+}
+
 impl Shelf {
+    /// `of_letters` has the parities of each letter.
     pub fn new(
         pieces: &Pieces,
         orbit: usize,
@@ -48,55 +93,36 @@ impl Shelf {
         of_letters: &[Parities],
         later_parities: Span,
     ) -> Shelf {
-        /// The algorithms kept, for each letter that they may start with: 3-cycles, and as many others.
-        const PER_LETTER: usize = 100;
-        const CHEAP: usize = 60;
-        let (own, alphabet) = (&pieces.orbits[orbit], &pieces.alphabet);
+        /// With cancellations, a piece costs about this part of a 3-cycle. With no 3-cycles it is dear.
+        const PART: f64 = 0.3;
+        const DEAR: f64 = 20.0;
+        let own = &pieces.orbits[orbit];
         let letters = pieces.letters_on(&own.slots.clone().collect_vec());
         let size = |algorithm: &Algorithm| algorithm.within(pieces, orbit).count();
-        let is_idle = |algorithm: &Algorithm| {
-            algorithm.word.iter().any(|letter| letters.binary_search(letter).is_err())
-        };
         let parity = |algorithm: &Algorithm| later_parities.reduce(of_word(of_letters, &algorithm.word));
         algorithms.sort_by_cached_key(|algorithm| {
             (2 * algorithm.cost + size(algorithm), algorithm.effect.len(), hash_word(&algorithm.word))
         });
         // However many pieces they disturb, some must be kept for each parity.
-        let odd = algorithms
-            .iter()
-            .filter(|algorithm| parity(algorithm) != 0)
-            .into_group_map_by(|algorithm| parity(algorithm));
-        let odd = odd
-            .into_iter()
-            .sorted_by_key(|&(parity, _)| parity)
-            .flat_map(|(_, same)| same.into_iter().take(CHEAP / 4).cloned())
-            .collect_vec();
-        algorithms.retain(|algorithm| {
-            size(algorithm) <= 3 || (size(algorithm) <= tune("OWN", 8.0) as usize && !is_idle(algorithm))
-        });
-        let (threes, others): (Vec<_>, Vec<_>) =
+        let odd =
+            algorithms.iter().filter(|algorithm| parity(algorithm) != 0).into_group_map_by(|odd| parity(odd));
+        let odd = odd.into_iter().sorted_by_key(|&(parity, _)| parity);
+        let odd = odd.flat_map(|(_, same)| same.into_iter().take(CHEAP / 4).cloned()).collect_vec();
+        let (small, mut large): (Vec<_>, Vec<_>) =
             algorithms.into_iter().partition(|algorithm| size(algorithm) <= 3);
-        let (mut seen, mut kept) = (FxHashSet::default(), Vec::new());
-        for kind in [odd, threes, others] {
-            let both_ways = kind.into_iter().flat_map(|algorithm| [algorithm.inverse(pieces), algorithm]);
-            let variants = both_ways.flat_map(|algorithm| algorithm.shifts(pieces));
-            kept.extend(
-                variants
-                    .filter(|variant| seen.insert(hash_word(&variant.word)))
-                    .take(tune("PER", PER_LETTER as f64) as usize * letters.len()),
-            );
-        }
-        kept.sort_by_key(|algorithm| algorithm.cost);
-        let cheap = kept
-            .get(CHEAP)
-            .map_or(kept.len(), |next| kept.partition_point(|algorithm| algorithm.cost < next.cost));
-        kept[cheap..].sort_by_key(|algorithm| algorithm.word[0]);
-        let bound =
-            |letter: Letter| cheap + kept[cheap..].partition_point(|algorithm| algorithm.word[0] < letter);
-        let starting_with = alphabet.letters().map(|letter| bound(letter)..bound(letter + 1)).collect();
-        let parities = [0].into_iter().chain(kept.iter().map(parity)).unique().collect_vec();
-        let (mut entries, mut effects) = (Vec::new(), Vec::new());
-        for algorithm in &kept {
+        large.retain(|algorithm| {
+            size(algorithm) <= MOST_PIECES
+                && algorithm.word.iter().all(|letter| letters.binary_search(letter).is_ok())
+        });
+        let filed = filed(pieces, [odd, small, large]);
+        let parities = [0]
+            .into_iter()
+            .chain(filed.iter().map(|(_, algorithm)| parity(algorithm)))
+            .unique()
+            .collect_vec();
+        let (mut entries, mut effects, mut drawers) = (Vec::new(), Vec::new(), FxHashMap::default());
+        for (at, (prefix, algorithm)) in filed.iter().enumerate() {
+            drawers.entry(*prefix).or_insert(at..at).end += 1;
             let start = effects.len() as u32;
             effects.extend(algorithm.within(pieces, orbit));
             let middle = effects.len() as u32;
@@ -110,17 +136,13 @@ impl Shelf {
                 end: effects.len() as u32,
             });
         }
-        Shelf {
-            orbit,
-            price: cycles.as_ref().map_or(20.0, |cycles| tune("PR", 0.3) * cycles.usual_cost),
-            cycles,
-            later_parities,
-            parities,
-            entries,
-            words: kept.into_iter().map(|algorithm| algorithm.word).collect(),
-            effects,
-            cheap,
-            starting_with,
-        }
+        let words = filed.into_iter().map(|(_, algorithm)| algorithm.word).collect();
+        let price = cycles.as_ref().map_or(DEAR, |cycles| PART * cycles.usual_cost);
+        Shelf { orbit, cycles, entries, words, effects, drawers, later_parities, parities, price }
+    }
+
+    /// The entries that are filed under `prefix`.
+    pub fn drawer(&self, prefix: &[Letter]) -> Range<usize> {
+        self.drawers.get(&hash_word(prefix)).cloned().unwrap_or_default()
     }
 }

@@ -7,6 +7,11 @@ mod layout;
 mod state_hash;
 mod windows;
 
+#[cfg(test)]
+pub(super) mod samples;
+#[cfg(test)]
+mod tests;
+
 pub(crate) use alphabet::{Alphabet, Letter, Word};
 pub(crate) use frames::{Frame, Look, Orbit, Pieces};
 
@@ -34,11 +39,4 @@ pub(super) fn scatter(seed: u64) -> u64 {
 
 pub(super) fn hash_word(word: &[Letter]) -> u64 {
     word.iter().fold(0, |hash, &letter| scatter(hash ^ u64::from(letter)))
-}
-
-pub(crate) fn tune(name: &str, default: f64) -> f64 {
-    static VARS: std::sync::LazyLock<rustc_hash::FxHashMap<String, f64>> = std::sync::LazyLock::new(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect()
-    });
-    VARS.get(name).copied().unwrap_or(default)
 }

@@ -5,6 +5,7 @@
 //! every [plan](plans::Plan) is tried narrowly. The worse half is dropped, the rest are tried wider, and so on. Work is
 //! counted and never timed, so the trials are the same on every machine, and more time only adds to them.
 
+mod contender;
 mod plans;
 mod solver;
 mod trials;

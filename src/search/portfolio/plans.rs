@@ -8,13 +8,21 @@ use crate::search::pieces::Pieces;
 
 /// The beam that makes the skeletons. Insertions finish what it leaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Plan {
+pub(super) enum Plan {
     /// For all the pieces at once.
     Whole(Scoring),
     /// For the first so many orbits in the library's order.
     Orbits(usize, Scoring),
-    /// Down a chain of subgroups: the caller's, or else one found with this reach.
-    Chain(Option<f64>),
+    /// Down the caller's chain of subgroups.
+    GivenChain,
+    /// Down one that is found from the moves.
+    FoundChain,
+}
+
+impl Plan {
+    pub fn is_chain(self) -> bool {
+        matches!(self, Plan::GivenChain | Plan::FoundChain)
+    }
 }
 
 /// A few close pairs, after a fairly long walk. It suits most twisty puzzles.
@@ -25,20 +33,27 @@ const BLOCKS: Scoring = Scoring { partners: 7, walk: 1.0, discount: 0.3 };
 const ALL_PAIRS: Scoring = Scoring { partners: usize::MAX, walk: 1.0, discount: 0.0 };
 const MISPLACED: Scoring = Scoring { partners: 0, walk: 0.0, discount: 0.0 };
 
-/// Scoring pairs is too slow with more pieces, and scoring all pairs with more than half as many.
-pub(super) const MOST_PAIRED: usize = 100;
+/// Scoring pairs is too slow with more pieces.
+const MOST_PAIRED: usize = 100;
+
+/// Scoring all pairs is too slow where the number of pieces, times that of the frames, is greater.
+const MOST_FOR_ALL_PAIRS: usize = 1700;
 
 /// The plans that need nothing to be mined or found first.
 pub(super) fn direct(pieces: &Pieces) -> Vec<Plan> {
-    let scorings = [
-        (USUAL, MOST_PAIRED),
-        (NEIGHBOURS, MOST_PAIRED),
-        (MISPLACED, usize::MAX),
-        (BLOCKS, MOST_PAIRED),
-        (ALL_PAIRS, MOST_PAIRED / 2),
-    ];
-    let fitting = scorings.into_iter().filter(|&(_, most)| pieces.slots.len() <= most);
-    fitting.map(|(scoring, _)| Plan::Whole(scoring)).collect()
+    let scorings = match pieces.slots.len() {
+        count if count * pieces.goal.len() <= MOST_FOR_ALL_PAIRS => {
+            &[USUAL, NEIGHBOURS, MISPLACED, BLOCKS, ALL_PAIRS][..]
+        }
+        ..=MOST_PAIRED => &[USUAL, NEIGHBOURS, MISPLACED, BLOCKS],
+        _ => &[MISPLACED],
+    };
+    scorings.iter().copied().map(Plan::Whole).collect()
+}
+
+/// The plan that finds its own chain of subgroups.
+pub(super) fn by_chain(pieces: &Pieces) -> Option<Plan> {
+    (pieces.slots.len() <= MOST_PAIRED).then_some(Plan::FoundChain)
 }
 
 /// The plans whose skeletons solve only some orbits: those that have no 3-cycles, and up to two more.

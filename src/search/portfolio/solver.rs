@@ -58,12 +58,12 @@ impl ShortSolver {
                 (orbits.flat_map(|orbit| pieces.orbits[orbit].slots.clone()).collect_vec(), scoring)
             }
             Plan::Whole(scoring) => ((0..pieces.slots.len()).collect(), scoring),
-            Plan::Chain(_) => ((0..pieces.slots.len()).collect(), USUAL),
+            Plan::GivenChain | Plan::FoundChain => ((0..pieces.slots.len()).collect(), USUAL),
         };
         let whole = vec![pieces.letters_on(&tracked)];
         let (chain, work) = match plan {
-            Plan::Chain(Some(reach)) => find_chain(pieces, reach, control)?,
-            Plan::Chain(None) => ([whole, self.given_chain.clone()].concat(), 0.0),
+            Plan::FoundChain => find_chain(pieces, control)?,
+            Plan::GivenChain => ([whole, self.given_chain.clone()].concat(), 0.0),
             _ => (whole, 0.0),
         };
         let descent = Descent::new(pieces, &chain, scoring, control)?;

@@ -1,0 +1,77 @@
+//! The library against what its words really do, and insertions on random states.
+
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+
+use super::{Library, insert};
+use crate::control::{Control, seeded};
+use crate::search::Metric;
+use crate::search::pieces::samples::{after, cube, scrambled};
+use crate::search::pieces::{Frame, Letter, Pieces};
+
+/// It has twisting, distinct and interchangeable pieces, and a parity that only a slice can change.
+static CUBE: LazyLock<(Pieces, Library)> = LazyLock::new(|| {
+    let pieces = cube(4, Metric::QuarterTurn);
+    let library = Library::new(&pieces, &Control::new()).unwrap();
+    (pieces, library)
+});
+
+fn disturbed(pieces: &Pieces, word: &[Letter]) -> Vec<usize> {
+    pieces.slots.iter().positions(|&frame| pieces.image(frame, word) != frame).collect()
+}
+
+#[test]
+fn every_algorithm_does_what_its_entry_says_and_spares_the_earlier_orbits() {
+    let (pieces, library) = &*CUBE;
+    let order = library.order().collect_vec();
+    assert_eq!((order.len(), library.awkward()), (3, 0));
+    for (rank, shelf) in library.shelves.iter().enumerate() {
+        assert!(shelf.entries.len() > 1000);
+        for (entry, word) in shelf.entries.iter().zip(&shelf.words) {
+            let (effect, disturbed) =
+                (&shelf.effects[entry.start as usize..entry.end as usize], disturbed(pieces, word));
+            assert!(
+                effect.iter().all(|&[from, to]| pieces.image(from, word) == to)
+                    && effect.len() == disturbed.len()
+            );
+            assert!(disturbed.iter().all(|&slot| order[rank..].contains(&pieces.orbit_of[slot])));
+            assert_eq!(usize::from(entry.cost), pieces.alphabet.cost(word));
+        }
+    }
+}
+
+#[test]
+fn every_tabulated_word_is_its_three_cycle() {
+    let (pieces, library) = &*CUBE;
+    for shelf in &library.shelves {
+        let (cycles, frames) = (shelf.cycles.as_ref().unwrap(), pieces.orbits[shelf.orbit].frames.clone());
+        let triples =
+            frames.map(|frame| frame as Frame).permutations(3).map(|three| [three[0], three[1], three[2]]);
+        for cycle in
+            triples.filter(|cycle| cycle.iter().map(|&frame| pieces.slot_of[frame as usize]).all_unique())
+        {
+            let word = cycles.word(pieces, cycle);
+            assert_eq!(cycle.map(|frame| pieces.image(frame, &word)), [cycle[1], cycle[2], cycle[0]]);
+            let (own, others): (Vec<_>, Vec<_>) = disturbed(pieces, &word)
+                .into_iter()
+                .map(|slot| pieces.orbit_of[slot])
+                .partition(|&orbit| orbit == shelf.orbit);
+            assert!(own.len() == 3 && others.iter().all(|orbit| cycles.disturbs.contains(orbit)));
+            assert!(pieces.alphabet.cost(&word) <= cycles.entry(cycle).cost.into());
+        }
+    }
+}
+
+#[test]
+fn insertions_alone_solve_random_states_in_about_two_moves_a_piece() {
+    let ((pieces, library), mut random) = (&*CUBE, seeded(1));
+    for _ in 0..8 {
+        let colours = scrambled(pieces, &mut random);
+        let found =
+            insert(pieces, library, &pieces.places(&colours).unwrap(), vec![Vec::new()], 4, &Control::new());
+        let word = found.unwrap().0.unwrap();
+        assert_eq!(after(pieces, &colours, &word), pieces.colours);
+        assert!(pieces.alphabet.cost(&word) < 2 * pieces.slots.len() + 10, "{}", pieces.alphabet.cost(&word));
+    }
+}
