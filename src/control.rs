@@ -39,6 +39,12 @@ pub trait TableStore: Send + Sync + std::fmt::Debug {
     /// The table saved under `key`, if it is whole and has exactly `length` words.
     fn load(&self, key: u128, length: usize) -> Option<Vec<u64>>;
 
+    /// The number of words in the table saved under `key`. Tables whose size is not known beforehand are loaded
+    /// only from a store that tells this.
+    fn length(&self, _key: u128) -> Option<usize> {
+        None
+    }
+
     /// Saves a table. The key stands for the moves, the goal and the table's format; the label is for people.
     fn save(&self, key: u128, label: &str, words: &[u64]);
 }

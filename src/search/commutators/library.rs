@@ -11,6 +11,7 @@ use super::algorithm::Algorithm;
 use super::mining::Mine;
 use super::parity::{Parities, Span, of_word, parities};
 use super::shelf::Shelf;
+use super::stored::stored_fields;
 use super::three_cycles::{MOST_FRAMES, ThreeCycles};
 use crate::control::Control;
 use crate::error::Result;
@@ -28,6 +29,8 @@ pub(crate) struct Library {
     pub(super) parities: Vec<Parities>,
     pub work: f64,
 }
+
+stored_fields!(Library: shelves, parities, work);
 
 /// Orders the orbits, each before those that its 3-cycles disturb. Within that, each keeps as many of the
 /// `short` algorithms as it can for those after it. On a cube that puts the corners before the edges, which can

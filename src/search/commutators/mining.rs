@@ -83,6 +83,13 @@ pub(super) struct Mine<'a> {
     pub work: f64,
 }
 
+fn algorithms_of(pieces: &Pieces, elements: &[Element]) -> Vec<Algorithm> {
+    let algorithm = |element: &Element| {
+        Algorithm::new(pieces, element.word.clone(), |frame| element.images[frame as usize])
+    };
+    elements.par_iter().filter(|element| element.size > 0).map(algorithm).collect()
+}
+
 impl<'a> Mine<'a> {
     pub fn new(pieces: &'a Pieces, orbits: &[usize], control: &Control) -> Result<Mine<'a>> {
         let slots = orbits.iter().flat_map(|&orbit| pieces.orbits[orbit].slots.clone()).collect_vec();
@@ -102,9 +109,8 @@ impl<'a> Mine<'a> {
         let most = mine.letters.iter().map(|letter| letter.size).min().unwrap_or(0).max(8);
         let small =
             plain.into_iter().chain(&powers).filter(|element| element.size <= most).cloned().collect_vec();
-        mine.record(&short_words);
-        mine.record(&commutators);
-        mine.record(&powers);
+        mine.algorithms =
+            [&short_words, &commutators, &powers].map(|some| algorithms_of(pieces, some)).concat();
         (mine.short_words, mine.small) = (short_words, small);
         Ok(mine)
     }
@@ -123,13 +129,6 @@ impl<'a> Mine<'a> {
             hash = hash.wrapping_add(scatter(u64::from(frame) << 16 | u64::from(images[frame as usize])));
         }
         Element { cost: self.pieces.alphabet.cost(&word), word, images, support, size, hash }
-    }
-
-    fn record(&mut self, elements: &[Element]) {
-        let algorithm = |element: &Element| {
-            Algorithm::new(self.pieces, element.word.clone(), |frame| element.images[frame as usize])
-        };
-        self.algorithms.par_extend(elements.par_iter().filter(|element| element.size > 0).map(algorithm));
     }
 
     /// Up to `most` distinct elements, breadth first from `seeds` by `step` with each letter.
@@ -268,7 +267,7 @@ impl<'a> Mine<'a> {
         for some in kept.chunks(4096) {
             control.check()?;
             let elements: Vec<Element> = some.par_iter().map(|find| self.element(word(find))).collect();
-            self.record(&elements);
+            self.algorithms.extend(algorithms_of(pieces, &elements));
             found.extend(
                 elements.into_iter().take((FRAMES / 8 / pieces.goal.len()).saturating_sub(found.len())),
             );
@@ -276,10 +275,9 @@ impl<'a> Mine<'a> {
         self.work +=
             (factors.len() * seeds.len() * 60 + (factors.len() + kept.len()) * 10 * pieces.goal.len()) as f64;
         let powers: Vec<Element> = found.par_iter().flat_map_iter(|element| self.powers(element)).collect();
-        self.record(&powers);
-        self.record(
-            &conjugates.into_iter().filter(|element| element.word.len() <= 4).take(SHORT_WORDS).collect_vec(),
-        );
+        let short =
+            conjugates.into_iter().filter(|element| element.word.len() <= 4).take(SHORT_WORDS).collect_vec();
+        self.algorithms.extend([&powers, &short].into_iter().flat_map(|some| algorithms_of(pieces, some)));
         self.small.extend(found.into_iter().chain(powers));
         Ok(())
     }

@@ -9,6 +9,7 @@ mod parity;
 mod residue;
 mod scan;
 mod shelf;
+mod stored;
 mod three_cycles;
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 //! of parities, one for each such orbit, and a word has the sum of its letters'. When an orbit is left behind,
 //! what remains must be a sum of vectors of the later orbits' algorithms.
 
+use super::stored::stored_fields;
 use crate::perm::Dense;
 use crate::search::pieces::{Frame, Letter, Pieces};
 
@@ -27,16 +28,20 @@ pub(super) fn of_word(of_letters: &[Parities], word: &[Letter]) -> Parities {
 
 /// A subspace, by a basis in echelon form.
 #[derive(Clone, Default)]
-pub(super) struct Span(Vec<Parities>);
+pub(super) struct Span {
+    basis: Vec<Parities>,
+}
+
+stored_fields!(Span: basis);
 
 impl Span {
     /// The least vector of the coset, which is 0 for a member.
     pub fn reduce(&self, parities: Parities) -> Parities {
-        self.0.iter().fold(parities, |rest, known| rest.min(rest ^ known))
+        self.basis.iter().fold(parities, |rest, known| rest.min(rest ^ known))
     }
 
     pub fn insert(&mut self, parities: Parities) {
         let rest = self.reduce(parities);
-        self.0.extend((rest != 0).then_some(rest));
+        self.basis.extend((rest != 0).then_some(rest));
     }
 }

@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::algorithm::Algorithm;
 use super::parity::{Parities, Span, of_word};
+use super::stored::stored_fields;
 use super::three_cycles::ThreeCycles;
 use crate::search::pieces::{Frame, Letter, Pieces, Word, hash_word};
 
@@ -51,6 +52,9 @@ pub(super) struct Shelf {
     /// The moves that a misplaced piece is expected to cost.
     pub price: f64,
 }
+
+stored_fields!(Entry: cost, last, parity, start, middle, end);
+stored_fields!(Shelf: orbit, cycles, entries, words, effects, drawers, later_parities, parities, price);
 
 /// The algorithms of each kind with their inverses and cyclic shifts, each with the prefix that it is filed
 /// under. The better ones must come first.

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 
+use super::stored::Stored;
 use super::{Library, insert};
 use crate::control::{Control, seeded};
 use crate::search::Metric;
@@ -74,4 +75,16 @@ fn insertions_alone_solve_random_states_in_about_two_moves_a_piece() {
         assert_eq!(after(pieces, &colours, &word), pieces.colours);
         assert!(pieces.alphabet.cost(&word) < 2 * pieces.slots.len() + 10, "{}", pieces.alphabet.cost(&word));
     }
+}
+
+#[test]
+fn a_stored_library_gives_the_same_solution() {
+    let ((pieces, library), mut stored) = (&*CUBE, Vec::new());
+    library.write(&mut stored);
+    let places = pieces.places(&scrambled(pieces, &mut seeded(2))).unwrap();
+    let solution =
+        |library: &Library| insert(pieces, library, &places, vec![Vec::new()], 2, &Control::new()).unwrap();
+    assert!(solution(library).0.is_some());
+    assert_eq!(solution(&Library::read(&mut stored.iter().copied()).unwrap()), solution(library));
+    assert!(Library::read(&mut stored.iter().copied().take(stored.len() - 1)).is_none());
 }

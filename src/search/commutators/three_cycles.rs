@@ -4,6 +4,7 @@
 use itertools::{Itertools, izip};
 
 use super::algorithm::Algorithm;
+use super::stored::stored_fields;
 use crate::control::Control;
 use crate::error::Result;
 use crate::search::pieces::{Frame, Letter, Pieces, Word};
@@ -34,6 +35,9 @@ pub(super) struct ThreeCycles {
     pub usual_cost: f64,
     pub work: f64,
 }
+
+stored_fields!(Entry: cost, first, last, core);
+stored_fields!(ThreeCycles: first_frame, frames, entries, cores, disturbs, usual_cost, work);
 
 impl ThreeCycles {
     /// Nothing unless the conjugates of `algorithms` give every 3-cycle, with every twist.

@@ -79,11 +79,11 @@ pub(in crate::search) fn distance(pieces: &Pieces, colours: &[u32]) -> usize {
     let (mut open, mut done) =
         (std::collections::BTreeSet::from([(0, colours.to_vec())]), FxHashMap::default());
     while let Some((cost, colours)) = open.pop_first().filter(|_| !done.contains_key(&pieces.colours)) {
-        if !done.contains_key(&colours) {
+        if let std::collections::hash_map::Entry::Vacant(entry) = done.entry(colours.clone()) {
+            entry.insert(cost);
             let next =
                 |letter: Letter| (cost + pieces.alphabet.cost(&[letter]), after(pieces, &colours, &[letter]));
             open.extend(pieces.alphabet.letters().map(next));
-            done.insert(colours, cost);
         }
     }
     done[&pieces.colours]

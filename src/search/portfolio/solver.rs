@@ -37,7 +37,7 @@ impl ShortSolver {
     }
 
     pub(super) fn library(&self, control: &Control) -> Result<&Library> {
-        cached(&self.library, || Library::new(&self.pieces, control))
+        cached(&self.library, || Library::load_or_mine(&self.pieces, control))
     }
 
     /// Where the plan's route is kept, once [`route`](ShortSolver::route) has built it.

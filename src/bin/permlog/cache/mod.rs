@@ -82,6 +82,12 @@ impl TableStore for Cache {
         Some(words)
     }
 
+    fn length(&self, key: u128) -> Option<usize> {
+        let mut file = File::open(path_of(key)?).ok()?;
+        let header = Header::read(&mut file)?;
+        (header.file_bytes()? == file.metadata().ok()?.len()).then_some(header.length as usize)
+    }
+
     /// The file gets its name only once it is whole, so that other processes see all of it or none.
     fn save(&self, key: u128, label: &str, words: &[u64]) {
         let Some(path) = path_of(key) else { return };

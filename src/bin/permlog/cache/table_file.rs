@@ -18,7 +18,7 @@ const WORDS_AT_ONCE: usize = 1 << 15;
 
 pub struct Header {
     key: u128,
-    length: u64,
+    pub length: u64,
     pub label: String,
 }
 
