@@ -16,6 +16,7 @@ mod process;
 mod puzzles;
 mod race;
 mod solutions;
+mod specialists;
 mod twsearch;
 mod unknowns;
 
@@ -26,13 +27,14 @@ use itertools::Itertools;
 /// A section's name, its heading on the page, and its races.
 type Section = (&'static str, &'static str, fn());
 
-const SECTIONS: [Section; 10] = [
+const SECTIONS: [Section; 11] = [
     ("kernels", "Composing permutations", kernels::run),
     ("logic", "Logic", logic::run),
     ("classics", "Classic Prolog programs", classics::run),
     ("puzzles", "Shortest solutions and distance tables", puzzles::run),
     ("deep", "Deep solves", puzzles::run_deep),
     ("short", "Short solutions", puzzles::run_short),
+    ("specialists", "Specialist solvers", specialists::run),
     ("boards", "Lights Out", boards::run),
     ("groups", "Groups", groups::run),
     ("families", "Families of groups", families::run),

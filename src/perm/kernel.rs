@@ -1,10 +1,10 @@
-//! The packed kernels. All vector code is in this file, each kernel beside its scalar reference.
+//! The packed kernels, each beside its scalar reference.
 //!
 //! A product of permutations and a move of a puzzle state are the same operation, a gather:
 //! `out[i] = table[indices[i]]`. Rows of up to 256 bytes, padded to a multiple of [`BLOCK`], are gathered
 //! with byte shuffles, in the best instruction set that the processor has.
 
-use fearless_simd::{Level, dispatch, i16x16, i32x8, prelude::*, u8x32};
+use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 
 /// Packed rows are a whole number of these bytes long.
 pub const BLOCK: usize = 32;
@@ -116,123 +116,31 @@ pub fn transpose_bits(rows: &mut [u64]) {
     });
 }
 
-/// The lanes in one block of a sum. A sum has at most [`MOST_LANE_BLOCKS`] blocks.
-pub const LANES: usize = 16;
-pub const MOST_LANE_BLOCKS: usize = 8;
-
-/// One term of a sum: the entry `first + row[place]` of a table.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Term {
-    pub first: u32,
-    pub place: u32,
-}
-
-/// A hash of a packed row, as a sum of table entries that its bytes select. Each entry is `blocks` blocks of
-/// lanes.
-pub struct Sums {
-    pub table: Vec<[i16; LANES]>,
-    pub blocks: usize,
-    pub terms: Vec<Term>,
-}
-
-/// For each move, the terms of a sum that it changes, so that the new sum is found without applying the move.
-#[derive(Default)]
-pub struct Changes {
-    /// The terms that moves disturb. Powers of one move share a list.
-    pub lost: Vec<Vec<Term>>,
-    /// For each move, its list in `lost`, and the terms that take their place, read from the unmoved row.
-    pub gained: Vec<(usize, Vec<Term>)>,
-}
-
-impl Sums {
-    /// The reference: the digest of one row's sum, which no reordering of the lanes changes.
-    pub fn digest_scalar(&self, row: &[u8]) -> u64 {
-        let lane = |lane: usize| {
-            let entry = |term: &Term| (term.first as usize + row[term.place as usize] as usize) * self.blocks;
-            self.terms
-                .iter()
-                .map(|term| self.table[entry(term) + lane / LANES][lane % LANES])
-                .fold(0, i16::wrapping_add)
-        };
-        digest(&(0..self.blocks * LANES).map(lane).collect::<Vec<_>>())
-    }
-
-    /// [`digest_scalar`](Sums::digest_scalar) of the row after each of `moves`, without making those rows.
-    pub fn digests(&self, row: &[u8], changes: &Changes, moves: &[u32], out: &mut [u64]) {
-        dispatch!(Level::new(), simd => match self.blocks {
-            1 => self.digests_of::<_, 1>(simd, row, changes, moves, out),
-            2 => self.digests_of::<_, 2>(simd, row, changes, moves, out),
-            3 => self.digests_of::<_, 3>(simd, row, changes, moves, out),
-            4 => self.digests_of::<_, 4>(simd, row, changes, moves, out),
-            _ => self.digests_of::<_, MOST_LANE_BLOCKS>(simd, row, changes, moves, out),
-        });
-    }
-
-    /// The vectors are explicit because link-time optimisation takes plain loops over lanes apart.
-    #[inline(always)]
-    fn digests_of<S: Simd, const BLOCKS: usize>(
-        &self,
-        simd: S,
-        row: &[u8],
-        changes: &Changes,
-        moves: &[u32],
-        out: &mut [u64],
-    ) {
-        let table = self.table.as_chunks::<BLOCKS>().0;
-        let whole = fold_terms::<S, BLOCKS, true>([i16x16::splat(simd, 0); BLOCKS], table, &self.terms, row);
-        let (mut list, mut kept) = (usize::MAX, whole);
-        for (&by, out) in moves.iter().zip(out) {
-            let (lost, gained) = &changes.gained[by as usize];
-            if list != *lost {
-                (list, kept) =
-                    (*lost, fold_terms::<S, BLOCKS, false>(whole, table, &changes.lost[*lost], row));
-            }
-            let (mut plain, mut stirred) = (i32x8::splat(simd, 0), i32x8::splat(simd, 0));
-            for block in fold_terms::<S, BLOCKS, true>(kept, table, gained, row) {
-                let other = (block * STIRRER) ^ (block >> 7);
-                plain += simd.pairwise_dot_product_i16x16(block, block);
-                stirred += simd.pairwise_dot_product_i16x16(other, other);
-            }
-            *out = mix(simd.reduce_sum_i32x8(plain), simd.reduce_sum_i32x8(stirred));
+/// Keeps in `new` only the bits of `unseen`, moves them out of there, and counts them.
+pub fn take_bits(new: &mut [u64], unseen: &mut [u64]) -> u64 {
+    // The baseline instruction set cannot count bits.
+    dispatch!(Level::new(), _simd => {
+        let mut count = 0;
+        for (new, unseen) in new.iter_mut().zip(unseen) {
+            *new &= *unseen;
+            *unseen &= !*new;
+            count += u64::from(new.count_ones());
         }
-    }
+        count
+    })
 }
 
+/// Asks the processor to bring a value into its cache, where it has an instruction for that.
 #[inline(always)]
-fn fold_terms<S: Simd, const BLOCKS: usize, const ADDS: bool>(
-    mut sum: [i16x16<S>; BLOCKS],
-    table: &[[[i16; LANES]; BLOCKS]],
-    terms: &[Term],
-    row: &[u8],
-) -> [i16x16<S>; BLOCKS] {
-    for term in terms {
-        let entry = &table[term.first as usize + row[term.place as usize] as usize];
-        for block in 0..BLOCKS {
-            let lanes = i16x16::from_slice(sum[block].simd, &entry[block]);
-            sum[block] = if ADDS { sum[block] + lanes } else { sum[block] - lanes };
-        }
+#[allow(unsafe_code, reason = "there is no safe prefetch; it makes optimal solves PREFETCHGAIN times faster")]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: Every x86-64 processor has this instruction. It is only a hint, and cannot fault at any address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
-    sum
-}
-
-const STIRRER: i16 = 0x4f1b;
-
-/// Hashes the lanes in a way that ignores their order. It takes two sums of squares, because a vector
-/// multiplies and adds in one instruction.
-fn digest(lanes: &[i16]) -> u64 {
-    let (mut plain, mut stirred) = (0i32, 0i32);
-    for &lane in lanes {
-        let other = lane.wrapping_mul(STIRRER) ^ lane >> 7;
-        plain = plain.wrapping_add(i32::from(lane) * i32::from(lane));
-        stirred = stirred.wrapping_add(i32::from(other) * i32::from(other));
-    }
-    mix(plain, stirred)
-}
-
-#[inline(always)]
-fn mix(high: i32, low: i32) -> u64 {
-    let product = u128::from(u64::from(high as u32) << 32 | u64::from(low as u32)) * 0x9e37_79b9_7f4a_7c15;
-    (product >> 64) as u64 ^ product as u64
+    let _ = address;
 }
 
 #[cfg(test)]

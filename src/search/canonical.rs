@@ -6,6 +6,8 @@
 //! holds such a pair. Korf prunes the cube's moves by these two rules ("Finding optimal solutions to Rubik's
 //! Cube using pattern databases", 1997); here the pairs are found by multiplying them out.
 
+use std::sync::OnceLock;
+
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -16,6 +18,8 @@ pub(super) struct CanonicalSequences {
     all: Vec<u32>,
     /// Empty if the moves are too many to multiply in pairs. Then any move may follow any other.
     after: Vec<Vec<u32>>,
+    /// The counts of the short words. Every iteration of a search asks for several.
+    counts: OnceLock<Vec<f64>>,
 }
 
 impl CanonicalSequences {
@@ -24,14 +28,14 @@ impl CanonicalSequences {
         let all = (0..moves.len() as u32).collect_vec();
         let degree = moves.first().map_or(0, Dense::degree);
         if moves.len().pow(2) * Dense::bytes_at(degree) > 16 << 20 {
-            return CanonicalSequences { all, after: Vec::new() };
+            return CanonicalSequences { all, after: Vec::new(), counts: OnceLock::new() };
         }
         let mut seen: FxHashSet<Dense> = moves.iter().cloned().chain([Dense::identity(degree)]).collect();
         let mut useful_after = |first: &Dense| {
             all.iter().copied().filter(|&next| seen.insert(first.then(&moves[next as usize]))).collect()
         };
         let after = moves.iter().map(&mut useful_after).collect();
-        CanonicalSequences { all, after }
+        CanonicalSequences { all, after, counts: OnceLock::new() }
     }
 
     /// For listing every shortest word: it drops only the pairs that cancel or merge, and those that commute
@@ -48,7 +52,7 @@ impl CanonicalSequences {
         let after = (0..moves.len())
             .map(|first| all.iter().copied().filter(|&next| follows(first, next as usize)).collect())
             .collect();
-        CanonicalSequences { all, after }
+        CanonicalSequences { all, after, counts: OnceLock::new() }
     }
 
     /// The moves that may follow `last`, or that may start a word.
@@ -61,9 +65,16 @@ impl CanonicalSequences {
         if self.after.is_empty() || length == 0 {
             return (self.all.len() as f64).powi(length as i32);
         }
-        let longer = |counts: Vec<f64>, _| {
-            self.after.iter().map(|next| next.iter().map(|&next| counts[next as usize]).sum()).collect()
+        const REMEMBERED: usize = 16;
+        let counts = self.counts.get_or_init(|| self.word_counts().take(REMEMBERED).collect());
+        counts.get(length - 1).copied().or_else(|| self.word_counts().nth(length - 1)).unwrap_or(f64::MAX)
+    }
+
+    /// The counts for each length from 1.
+    fn word_counts(&self) -> impl Iterator<Item = f64> {
+        let longer = |counts: &Vec<f64>| {
+            Some(self.after.iter().map(|next| next.iter().map(|&next| counts[next as usize]).sum()).collect())
         };
-        (1..length).fold(vec![1.0; self.all.len()], longer).iter().sum()
+        std::iter::successors(Some(vec![1.0; self.all.len()]), longer).map(|counts| counts.iter().sum())
     }
 }

@@ -11,10 +11,7 @@ use super::pruning::tables::{BuildStep, Demand, PruningTables};
 use super::state::indexing::Indexing;
 use super::state::space::StateSpace;
 use super::state::symmetric_hash::SymmetricHash;
-use super::{
-    ChainLimits, DistanceDistribution, Effort, Metric, MoveSet, MultiphaseLimits, MultiphaseSolver,
-    OptimalSolver, Picks, Verdict,
-};
+use super::{DistanceDistribution, Effort, Metric, MoveSet, OptimalSolver, Picks, Verdict};
 use crate::control::{Control, seeded};
 use crate::group::DenseGroup;
 use crate::group::samples::{shuffled, small_group};
@@ -44,7 +41,7 @@ struct Sample {
 }
 
 /// The turns of neighbouring pieces on a ring, which has symmetries, with so many twists to a piece.
-fn ring(pieces: usize, twists: usize, turned: usize) -> DenseGroup {
+pub(super) fn ring(pieces: usize, twists: usize, turned: usize) -> DenseGroup {
     let turn = |first: usize| {
         Dense::from_fn(pieces * twists, |point| match (point / twists + pieces - first) % pieces {
             place if place + 1 < turned => (point + twists) % (pieces * twists),
@@ -88,8 +85,10 @@ impl Sample {
         let control = Control::new();
         let solver =
             OptimalSolver::new(self.group.clone(), self.moves(), &self.stabilizer, &control).unwrap();
-        let (mut tables, demand) =
-            (PruningTables::new(&solver.states), Demand { length: 0, spent: 5000.0, most: 0.0 });
+        let (mut tables, demand) = (
+            PruningTables::new(&solver.states),
+            Demand { length: 0, spent: 5000.0, searched: 0.0, most: 0.0 },
+        );
         for &step in steps.iter().filter(|_| solver.moves().len() > 0) {
             tables.build(step, &solver.states, demand, &control).unwrap();
         }
@@ -97,6 +96,7 @@ impl Sample {
             BuildStep::Perimeter,
             BuildStep::SymmetricHash,
             BuildStep::BloomFilter,
+            BuildStep::Cosets,
             BuildStep::PatternDatabases,
             BuildStep::Indexing,
         ];
@@ -207,6 +207,57 @@ fn every_mix_of_pruning_tables_gives_the_same_shortest_words() {
     }
 }
 
+/// The face turns of a cube, on its eight corners and then its twelve edges. A corner's bits are its coordinates.
+pub(super) fn cube_pieces() -> DenseGroup {
+    let turn = |(axis, side): (usize, usize)| {
+        let [own, a, b] = [0, 1, 2].map(|step| (axis + step) % 3);
+        let turned = |corner: usize| match corner >> own & 1 == side {
+            true => corner & 1 << own | (corner >> a & 1) << b | (!corner >> b & 1) << a,
+            false => corner,
+        };
+        let edges =
+            (0..8).array_combinations().filter(|[x, y]: &[usize; 2]| (x ^ y).is_power_of_two()).collect_vec();
+        let edge = |[x, y]: [usize; 2]| {
+            let is_turned = x >> own & 1 == side && y >> own & 1 == side;
+            let [x, y] = if is_turned { [turned(x), turned(y)] } else { [x, y] };
+            edges.iter().position(|&edge| edge == [x.min(y), x.max(y)]).unwrap()
+        };
+        Dense::from_fn(20, |point| if point < 8 { turned(point) } else { 8 + edge(edges[point - 8]) })
+    };
+    DenseGroup::new(20, (0..3).cartesian_product(0..2).map(turn).collect())
+}
+
+#[test]
+fn a_filter_of_cosets_loses_no_shortest_word() {
+    use BuildStep::{BloomFilter, Cosets, Perimeter, SymmetricHash};
+    let (mut random, control, cube) = (seeded(18), Control::new(), cube_pieces());
+    let recipes: [&[BuildStep]; 3] = [
+        &[SymmetricHash, BloomFilter, Cosets],
+        &[Perimeter, SymmetricHash, BloomFilter, BloomFilter, Cosets],
+        &[Perimeter, Perimeter, Perimeter, SymmetricHash, BloomFilter, Cosets],
+    ];
+    // Without one face, or with two pieces alike, the symmetries no longer exchange all the axes.
+    for (faces, metric, alike) in [
+        (6, Metric::HalfTurn, 0),
+        (6, Metric::QuarterTurn, 0),
+        (5, Metric::HalfTurn, 0),
+        (6, Metric::HalfTurn, 2),
+    ] {
+        let group = DenseGroup::new(20, cube.generators()[..faces].to_vec());
+        let colours = (0..20).map(|point: u32| point.max(alike)).collect_vec();
+        let stabilizer = group.colour_stabilizer(&colours, &control).unwrap();
+        let sample = Sample { group, metric, colours, stabilizer };
+        let (plain, solvers) = (sample.solver(&[Perimeter; 4]), recipes.map(|steps| sample.solver(steps)));
+        assert!(solvers.iter().all(|solver| solver.tables.read().unwrap().cosets().is_some()));
+        for length in (0..60).map(|round| 2 + round % 6) {
+            let scramble = (0..length).map(|_| random.random_range(0..plain.moves().len())).collect_vec();
+            let start = plain.moves().after(&Dense::identity(20), &scramble);
+            let word = shortest(&plain, &start);
+            solvers.iter().for_each(|solver| assert_eq!(shortest(solver, &start), word));
+        }
+    }
+}
+
 #[test]
 fn pattern_databases_are_admissible() {
     let (mut random, control) = (seeded(14), Control::new());
@@ -237,7 +288,7 @@ fn a_hash_is_shared_by_symmetric_states_and_by_few_others() {
         let states = sample(ring(pieces, twists, 3)).states();
         let hash = SymmetricHash::new(&states, &control).unwrap().unwrap();
         assert!(twists > 1 || hash.symmetries.len() == 2 * pieces, "{pieces}: {}", hash.symmetries.len());
-        let digest = |state: &Dense| hash.sums.digest_scalar(&states.pack(state));
+        let digest = |state: &Dense| hash.hash.sums.digests_scalar(&states.pack(state))[0];
         let starts =
             (0..20).map(|_| states.group.random_element(&mut random, &control).unwrap()).collect_vec();
         assert!(pieces < 9 || starts.iter().map(digest).all_unique());
@@ -250,32 +301,10 @@ fn a_hash_is_shared_by_symmetric_states_and_by_few_others() {
                 .collect_vec();
             assert!(images.iter().chain([&start.inverse()]).all(|image| digest(image) == digest(start)));
             assert_eq!(images.iter().filter(|image| hash.is_least(&states, &states.pack(image))).count(), 1);
-            let (moves, mut quick) =
-                ((0..states.moves.len() as u32).collect_vec(), vec![0; states.moves.len()]);
-            hash.sums.digests(&states.pack(start), &hash.forward, &moves, &mut quick);
+            let (moves, mut quick) = ((0..states.moves.len() as u32).collect_vec(), Vec::new());
+            hash.hash.sums.digests(&states.pack(start), &hash.hash.forward, &moves, &mut quick, |_| {});
             assert_eq!(quick, states.moves.perms.iter().map(|by| digest(&start.then(by))).collect_vec());
         }
-    }
-}
-
-#[test]
-fn phases_solve_large_groups_in_few_moves() {
-    let (mut random, control) = (seeded(17), Control::new());
-    let limits = MultiphaseLimits {
-        chain: ChainLimits { largest_index: 3e10, most_phases: 3, largest_order: 1e26 },
-        most_moves: 200,
-        table_entries: 5_000_000,
-        usual_nodes: 25_000,
-        most_nodes: 1_500_000,
-    };
-    for group in [ring(8, 1, 4), ring(10, 3, 2), ring(12, 2, 2)] {
-        let moves = MoveSet::new(group.generators(), Metric::HalfTurn, &control).unwrap();
-        let phases = MultiphaseSolver::new(&group, moves, limits, &control).unwrap().unwrap();
-        let word = (0..9).map(|_| random.random_range(0..phases.moves.len())).collect_vec();
-        let start = phases.moves.after(&Dense::identity(group.degree()), &word);
-        let solution =
-            phases.solve(&start, &vec![1; phases.moves.len()], Some(word.len()), &control).unwrap().unwrap();
-        assert!(solution.len() <= word.len() && phases.moves.after(&start, &solution).is_identity());
     }
 }
 

@@ -3,8 +3,8 @@
 
 use super::best::{Best, Method};
 use super::group_solver::{GoalClass, GroupSolver, Start};
-use super::multiphase_limits::MULTIPHASE;
 use super::solution::beyond_depth;
+use super::strategy::MULTIPHASE;
 use crate::control::Control;
 use crate::error::{ErrorKind, Result};
 use crate::group::cached;

@@ -8,7 +8,6 @@ mod distances;
 mod factorization;
 mod group_solver;
 pub(super) mod linear_solver;
-mod multiphase_limits;
 mod quiet_patterns;
 mod scrambles;
 mod short_solvers;

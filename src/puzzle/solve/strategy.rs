@@ -24,7 +24,7 @@ use crate::error::{ErrorKind, Result};
 use crate::puzzle::{Outcome, Puzzle, SolveOptions, State};
 use crate::search::linear::ProofLimits;
 use crate::search::pieces::logarithm;
-use crate::search::{Effort, Metric, Portfolio, Schedule, ShortSolver};
+use crate::search::{ChainLimits, Effort, Metric, MultiphaseLimits, Portfolio, Schedule, ShortSolver};
 
 pub(super) const LINEAR_PROOFS: ProofLimits = ProofLimits {
     // Comparing 2^28 solutions takes under about a second, and comparing more than 2^52 would take months.
@@ -60,6 +60,29 @@ const BRIEF: Effort = Effort { per_iteration: 1e5, ..QUICK };
 
 /// IDA* to the end, with any table that fits in memory. An iteration that would take hours is still not started.
 const EXHAUSTIVE: Effort = Effort { per_iteration: 3e11, per_table: f64::INFINITY, ..QUICK };
+
+pub(super) const MULTIPHASE: MultiphaseLimits = MultiphaseLimits {
+    chain: ChainLimits {
+        // One phase can search so many cosets in a few milliseconds. The larger of Kociemba's two has 2e10.
+        largest_index: 3e10,
+        most_phases: 3,
+        // Looking for a chain takes time, which is not spent on groups so large that they are unlikely to have one.
+        largest_order: 1e26,
+    },
+    // Every subgroup that is found is extended by every move, so finding a chain is slow with many moves.
+    most_moves: 200,
+    // Enough for the pairs of coordinates in Kociemba's phases, and quick to build.
+    table_entries: 5_000_000,
+    // Listing so many takes about as long as building the pattern databases.
+    ending_words: 10_000_000,
+    // On the 3x3x3 these are the pre-moves of up to two moves.
+    most_premoves: 128,
+    pool_size: 28,
+    pool_nodes: 100_000,
+    // The nodes to spend on shortening a word, and on finding the first.
+    usual_nodes: 3_000,
+    most_nodes: 1_500_000,
+};
 
 /// The multiphase solver counts any power of a generator as one move. In the other metrics a high power is many
 /// moves, so there it is used only if no generator has a greater order than this.

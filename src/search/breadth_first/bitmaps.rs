@@ -13,8 +13,8 @@ use rayon::prelude::*;
 
 use crate::control::Control;
 use crate::error::Result;
-use crate::perm::kernel::transpose_bits;
-use crate::search::state::grid::{Cell, Grid, bit, bitmap_words, each_bit};
+use crate::perm::kernel::{take_bits, transpose_bits};
+use crate::search::state::grid::{Cell, Grid, Step, bit, bitmap_words, each_bit};
 
 /// How a layer is found from the one before.
 #[derive(Clone, Copy)]
@@ -94,6 +94,9 @@ impl Grid {
                 _ => {
                     let rows = unseen.chunks_exact(width).zip(next.chunks_exact_mut(width));
                     for ((unseen, next), row) in rows.zip(task * rows_per_task..) {
+                        if unseen.iter().all(|&word| word == 0) {
+                            continue;
+                        }
                         for step in self.steps(row).iter().filter(|step| is_live[step.row as usize]) {
                             let neighbours = &frontier[step.row as usize * width..][..width];
                             match sweep {
@@ -104,11 +107,7 @@ impl Grid {
                     }
                 }
             }
-            for (unseen, next) in unseen.iter_mut().zip(&mut *next) {
-                *next &= *unseen;
-                *unseen &= !*next;
-            }
-            Ok(next.iter().map(|word| u64::from(word.count_ones())).sum::<u64>())
+            Ok(take_bits(next, unseen))
         });
         counts.try_reduce(|| 0, |a, b| Ok(a + b))
     }
@@ -119,17 +118,16 @@ impl Grid {
         let (mut sources, mut found) = (vec![0; 64 * width], vec![0; 64 * width]);
         let place = |column: usize| column % 64 * width + column / 64;
         let mut by_column = vec![0; self.columns];
+        let places = |step: &Step| self.map(step.map).iter().map(|&to| place(to.into()) as u32).collect();
+        let places: Vec<Vec<u32>> = self.steps(first_row).iter().map(places).collect();
         for (strip, first_row) in next.chunks_mut(64 * width).zip((first_row..).step_by(64)) {
             by_column.fill(0);
-            for (by, step) in self.steps(first_row).iter().enumerate() {
+            for (by, places) in places.iter().enumerate() {
                 for (source, row) in sources[..strip.len()].chunks_exact_mut(width).zip(first_row..) {
                     source.copy_from_slice(&frontier[self.steps(row)[by].row as usize * width..][..width]);
                 }
                 transpose_bits(&mut sources);
-                by_column
-                    .iter_mut()
-                    .zip(self.map(step.map))
-                    .for_each(|(found, &to)| *found |= sources[place(to.into())]);
+                by_column.iter_mut().zip(places).for_each(|(found, &to)| *found |= sources[to as usize]);
             }
             by_column.iter().enumerate().for_each(|(column, &word)| found[place(column)] = word);
             transpose_bits(&mut found);

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::lookahead::Lookahead;
 use crate::control::Control;
 use crate::error::Result;
 use crate::perm::Dense;
@@ -19,7 +20,7 @@ use crate::search::pruning::bloom_filter::BloomFilter;
 use crate::search::pruning::pattern_database::CoordinateValues;
 use crate::search::pruning::tables::PruningTables;
 use crate::search::state::space::StateSpace;
-use crate::search::state::symmetric_hash::SymmetricHash;
+use crate::search::state::symmetric_hash::ZobristHash;
 
 pub(crate) struct Iteration<'a> {
     pub states: &'a StateSpace,
@@ -44,6 +45,7 @@ struct Buffers {
 struct Tree<'a, 'b> {
     iteration: &'a Iteration<'a>,
     spare_buffers: Vec<Buffers>,
+    lookahead: Lookahead,
     nodes: usize,
     lookups: usize,
     /// Whether one solution is enough. If so, a word that reaches the perimeter is finished by looking up one
@@ -61,8 +63,15 @@ impl Iteration<'_> {
     pub fn each(&self, start: &Dense, prefix: &[usize], wants_one: bool, visit: &mut Visit) -> Flow {
         let element = self.states.moves.after(start, prefix);
         let values = self.tables.databases.values(&element).expect("it is in the group");
-        let mut tree =
-            Tree { iteration: self, spare_buffers: Vec::new(), nodes: 0, lookups: 0, wants_one, visit };
+        let mut tree = Tree {
+            iteration: self,
+            spare_buffers: Vec::new(),
+            lookahead: Lookahead::default(),
+            nodes: 0,
+            lookups: 0,
+            wants_one,
+            visit,
+        };
         let root = (&self.states.pack(&element)[..], &values);
         let flow = depth_first(&mut tree, self.canonical, root, &mut prefix.to_vec());
         self.lookups.fetch_add(tree.lookups as u64, Relaxed);
@@ -81,7 +90,7 @@ impl Iteration<'_> {
     /// The first solution in dictionary order. A large iteration is split among threads by its first few
     /// moves.
     pub fn first(&self, start: &Dense) -> Result<Option<Vec<usize>>> {
-        const LEAST_TASK: f64 = 2e3;
+        const LEAST_TASK: f64 = 2e4;
         const MOST_PREFIXES: f64 = 1e5;
         let depth = self.length.saturating_sub(self.tables.reach());
         let count = |length: usize| self.canonical.word_count(length);
@@ -166,13 +175,12 @@ impl Tree<'_, '_> {
         &mut self,
         (packed, values): Node,
         moves: &[u32],
-        (filter, hash): (&BloomFilter, &SymmetricHash),
+        (filter, hash): (&BloomFilter, &ZobristHash),
         Buffers { children: child, hashes, passing, .. }: &mut Buffers,
         mut descend: impl FnMut(&mut Self, usize, Node) -> Flow,
     ) -> Flow {
-        hashes.resize(moves.len(), 0);
-        hash.sums.digests(packed, &hash.forward, moves, hashes);
-        passing.clear();
+        hashes.clear();
+        hash.sums.digests(packed, &hash.forward, moves, hashes, |digest| filter.prefetch(digest));
         filter.select(hashes, passing);
         self.lookups += moves.len();
         child.resize(packed.len(), 0);
@@ -185,8 +193,8 @@ impl Tree<'_, '_> {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// Descends to the children that may lie within `left` moves of the goal, as far as the pattern databases
-    /// or the perimeter can tell.
+    /// Descends to the children that may lie within `left` moves of the goal, as far as the pattern databases,
+    /// a look-ahead or the perimeter can tell.
     #[inline]
     fn children_within(
         &mut self,
@@ -196,18 +204,23 @@ impl Tree<'_, '_> {
         Buffers { children, survivors, .. }: &mut Buffers,
         mut descend: impl FnMut(&mut Self, usize, Node) -> Flow,
     ) -> Flow {
-        let Iteration { states, tables, .. } = self.iteration;
-        children.resize(states.forward.output_len(), 0);
-        states.forward.apply(packed, children);
+        let Iteration { states, tables, .. } = *self.iteration;
+        moves.clone_into(survivors);
         let databases = (left > tables.reach() && !tables.databases.is_empty())
             .then(|| tables.databases.children(values));
-        let moves = databases.as_ref().map_or(moves, |databases| {
-            moves.clone_into(survivors);
+        if let Some(databases) = &databases {
             let count = databases.keep_within(left, survivors);
             self.lookups += moves.len() - count;
-            &survivors[..count]
-        });
-        for by in moves.iter().map(|&by| by as usize) {
+            survivors.truncate(count);
+        }
+        if Lookahead::suits(tables, left) {
+            self.lookups += self.lookahead.retain(self.iteration, packed, left, survivors);
+        }
+        children.resize(states.forward.output_len(), 0);
+        if !survivors.is_empty() {
+            states.forward.apply(packed, children);
+        }
+        for by in survivors.iter().map(|&by| by as usize) {
             let child = &children[by * packed.len()..][..packed.len()];
             if left <= tables.perimeter.radius() && tables.perimeter.distance(child).is_none() {
                 self.lookups += 1;

@@ -2,4 +2,5 @@
 
 mod all_words;
 mod iteration;
+mod lookahead;
 pub(super) mod solver;

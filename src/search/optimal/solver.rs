@@ -119,10 +119,13 @@ impl OptimalSolver {
             // the perimeter goes on growing.
             let words = starts.len() as f64 * states.canonical.word_count(depth).max(depth as f64);
             // If the iteration is too costly to start, more tables may yet make it cheap enough.
-            let least =
-                if share * words > effort.per_iteration { effort.before_giving_up + 1.0 } else { 0.0 };
-            let spent = (self.work.load(Relaxed) as f64 + share * words).max(least);
-            let demand = Demand { length, spent, most: effort.per_table };
+            let (least, coming) = match share * words > effort.per_iteration {
+                true => (effort.before_giving_up + 1.0, 0.0),
+                false => (0.0, share * words),
+            };
+            let work = self.work.load(Relaxed) as f64;
+            let spent = (work + share * words).max(least);
+            let demand = Demand { length, spent, searched: work + coming, most: effort.per_table };
             if tables.next_step(states, demand, control).is_some() {
                 drop(tables);
                 self.build_tables(demand, control)?;

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use crate::control::Control;
 use crate::error::Result;
-use crate::perm::Dense;
+use crate::perm::{Dense, kernel};
 use crate::search::cache::CacheKey;
 use crate::search::state::coordinates::{self, Coordinate, Projection};
 use crate::search::state::grid::{Grid, each_bit};
@@ -19,6 +19,13 @@ const MOST_TABLES: usize = 4;
 
 /// A state's coordinates.
 pub(crate) type CoordinateValues = [u16; MOST_COORDINATES];
+
+/// A move from one of a list of states.
+#[derive(Clone, Copy)]
+pub(crate) struct Edge {
+    pub parent: u32,
+    pub by: u32,
+}
 
 #[derive(Default)]
 pub(crate) struct PatternDatabases {
@@ -31,14 +38,40 @@ struct PatternDatabase {
     row: Option<usize>,
     column: usize,
     columns: usize,
-    /// A byte for each cell. Greater distances count as 255.
-    bytes: Vec<u64>,
+    distances: Distances,
+}
+
+/// A distance for each cell, in four bits if all fit and else in eight. Greater distances count as 255.
+struct Distances {
+    words: Vec<u64>,
+    bits: usize,
+}
+
+impl Distances {
+    /// `bytes` has a byte for each cell.
+    fn new(mut bytes: Vec<u64>) -> Distances {
+        if bytes.iter().any(|word| word & 0xf0f0_f0f0_f0f0_f0f0 != 0) {
+            return Distances { words: bytes, bits: 8 };
+        }
+        let halved = |word: u64| (0..8).fold(0, |half, cell| half | (word >> (8 * cell) & 0xf) << (4 * cell));
+        for at in 0..bytes.len().div_ceil(2) {
+            bytes[at] = halved(bytes[2 * at]) | halved(bytes.get(2 * at + 1).map_or(0, |&word| word)) << 32;
+        }
+        bytes.truncate(bytes.len().div_ceil(2));
+        bytes.shrink_to_fit();
+        Distances { words: bytes, bits: 4 }
+    }
+
+    #[inline]
+    fn at_bit(&self, bit: usize) -> usize {
+        (self.words[bit / 64] >> (bit % 64)) as usize & ((1 << self.bits) - 1)
+    }
 }
 
 impl PatternDatabase {
     #[inline]
     fn at(&self, cell: usize) -> usize {
-        (self.bytes[cell / 8] >> (cell % 8 * 8) & 0xff) as usize
+        self.distances.at_bit(cell * self.distances.bits)
     }
 }
 
@@ -104,7 +137,7 @@ impl PatternDatabases {
             let key = CacheKey::of_grid(&grid, format!("the distances of {cells} patterns"));
             let bytes = key
                 .load_or_build(cells.div_ceil(8), cells as f64 / 4.0, control, || tabulate(&grid, control))?;
-            Ok(PatternDatabase { row, column, columns, bytes })
+            Ok(PatternDatabase { row, column, columns, distances: Distances::new(bytes) })
         };
         let tables = choose_pairs(&sizes, entries).into_iter().map(table).collect::<Result<_>>()?;
         Ok(PatternDatabases { coordinates, tables })
@@ -118,7 +151,7 @@ impl PatternDatabases {
     /// too little to repay its look-ups.
     pub fn keep_those_beyond(&mut self, distance: usize) {
         self.tables.retain(|table| {
-            let cells = 8 * table.bytes.len();
+            let cells = 64 / table.distances.bits * table.distances.words.len();
             let sample =
                 (0..cells).step_by((cells / 4096) | 1).map(|cell| table.at(cell)).filter(|&found| found > 0);
             let (far, near): (Vec<_>, Vec<_>) = sample.partition(|&found| found > distance);
@@ -144,6 +177,71 @@ impl PatternDatabases {
             table.row.map_or(0, |row| values[row] as usize * table.columns) + values[table.column] as usize
         };
         self.tables.iter().map(|table| table.at(cell(table))).max().unwrap_or(0)
+    }
+
+    /// Keeps the edges that lead to a heuristic of at most `distance`. `cells` is working room. No branch or
+    /// address depends on a single look-up, so that the cache misses overlap.
+    pub fn retain_within(
+        &self,
+        distance: usize,
+        parents: &[CoordinateValues],
+        edges: &mut Vec<Edge>,
+        cells: &mut Vec<usize>,
+    ) {
+        for table in &self.tables {
+            let (column, columns) = (self.stepper(table.column, parents), table.columns);
+            let (words, bits) = (table.distances.words.as_ptr(), table.distances.bits);
+            let fetched = move |cell: usize| {
+                kernel::prefetch(words.wrapping_add(cell * bits / 64));
+                cell * bits
+            };
+            cells.clear();
+            match table.row.map(|row| self.stepper(row, parents)) {
+                Some(row) => {
+                    cells.extend(edges.iter().map(move |&edge| fetched(row(edge) * columns + column(edge))))
+                }
+                None => cells.extend(edges.iter().map(|&edge| fetched(column(edge)))),
+            }
+            let mut kept = 0;
+            for (cells, first) in cells.chunks(64).zip((0..).step_by(64)) {
+                let mut mask = 0;
+                for &cell in cells.iter().rev() {
+                    mask = 2 * mask + u64::from(table.distances.at_bit(cell) <= distance);
+                }
+                each_bit(mask, |place| {
+                    edges[kept] = edges[first + place];
+                    kept += 1;
+                });
+            }
+            edges.truncate(kept);
+        }
+    }
+
+    /// Starts to load the rows of the move tables for these states.
+    pub fn prefetch_moves(&self, states: &[CoordinateValues]) {
+        for (at, coordinate) in self.coordinates.iter().enumerate() {
+            for row in states.iter().map(|values| coordinate.after_each_move(values[at]).as_ptr_range()) {
+                kernel::prefetch(row.start);
+                kernel::prefetch(row.end.wrapping_sub(1));
+            }
+        }
+    }
+
+    /// Makes `children` the coordinates at the end of each edge.
+    pub fn follow(&self, parents: &[CoordinateValues], edges: &[Edge], children: &mut Vec<CoordinateValues>) {
+        children.resize(edges.len(), CoordinateValues::default());
+        for at in 0..self.coordinates.len() {
+            let value = self.stepper(at, parents);
+            children.iter_mut().zip(edges).for_each(|(child, &edge)| child[at] = value(edge) as u16);
+        }
+    }
+
+    /// Gives one coordinate's value at the end of an edge.
+    #[inline]
+    fn stepper(&self, at: usize, parents: &[CoordinateValues]) -> impl Fn(Edge) -> usize {
+        let Coordinate { moves, ref move_table, .. } = self.coordinates[at];
+        let move_table = &move_table[..];
+        move |edge| move_table[parents[edge.parent as usize][at] as usize * moves + edge.by as usize].into()
     }
 
     #[inline]

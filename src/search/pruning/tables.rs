@@ -1,27 +1,36 @@
 //! The pruning tables of an optimal search, and when to build each.
 //!
-//! From the goal outwards they are the perimeter, a Bloom filter for each further distance, and pattern
-//! databases. A complete distance table replaces them all, where it fits.
+//! From the goal outwards they are the perimeter, a Bloom filter for each further distance, a filter of
+//! cosets that looks one move further still, and pattern databases. A complete distance table replaces them all, where it fits.
 //!
 //! How hard a search will be is not known beforehand. So a table is built only once searching has cost as
 //! much as building it would. An easy solve then starts at once, and a hard one spends about half its time on
 //! tables.
 
-use super::bloom_filter::{self, BloomFilter};
+use rand::RngExt;
+
+use super::bloom_filter::BloomFilter;
+use super::filter_plan::{Keys, Plan};
 use super::pattern_database::PatternDatabases;
-use crate::control::Control;
+use crate::control::{Control, seeded};
 use crate::error::{ErrorKind, Result};
+use crate::perm::Dense;
 use crate::search::breadth_first::distance_table::DistanceTable;
 use crate::search::breadth_first::perimeter::Perimeter;
+use crate::search::state::coset_hash::Axes;
 use crate::search::state::indexing::{Indexing, MOST_CELLS_PER_LOOKUP};
 use crate::search::state::space::StateSpace;
-use crate::search::state::symmetric_hash::SymmetricHash;
+use crate::search::state::symmetric_hash::{SymmetricHash, ZobristHash};
 
 pub(crate) struct PruningTables {
     pub perimeter: Perimeter,
     /// One for each distance, starting one past the perimeter.
     pub filters: Vec<BloomFilter>,
     pub symmetric_hash: Option<SymmetricHash>,
+    /// Present if the moves suit a filter of cosets.
+    axes: Option<Axes>,
+    /// For the distance of the outermost filter.
+    cosets: Option<CosetFilter>,
     /// The states that the filters are filled from: one of each symmetry class in the perimeter's last layer.
     /// The perimeter stops growing once they are chosen.
     roots: Vec<u8>,
@@ -34,8 +43,16 @@ pub(crate) struct PruningTables {
     pub refused: Vec<BuildStep>,
     /// The distance of the last filter that was looked for in the cache.
     sought: usize,
+    /// Whether the filter of cosets for the present reach was looked for in the cache.
+    has_sought_cosets: bool,
     /// The next pattern databases must have this many entries to be worth building.
     least_entries: usize,
+}
+
+pub(crate) struct CosetFilter {
+    pub filter: BloomFilter,
+    /// It has a part for each axis.
+    pub hash: ZobristHash,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,6 +61,8 @@ pub(crate) enum BuildStep {
     SymmetricHash,
     StoredFilter,
     BloomFilter,
+    StoredCosets,
+    Cosets,
     PatternDatabases,
     Indexing,
     DistanceTable,
@@ -56,6 +75,9 @@ pub(crate) struct Demand {
     pub length: usize,
     /// The cost of all searching so far, with that of the next iteration.
     pub spent: f64,
+    /// The same without any iteration that is too costly to start. A table that saves time but adds no reach must
+    /// be paid for by this.
+    pub searched: f64,
     /// The most that one step of building may cost. It is infinite for a search that must run to the end.
     pub most: f64,
 }
@@ -68,6 +90,10 @@ const FEW_NEIGHBOURS: f64 = 1e5;
 const TABLE_GAIN: f64 = 8.0;
 /// How many times cheaper it is to load a table than to build it, at the least.
 const LOADING_GAIN: f64 = 32.0;
+/// The part of the spare memory that a filter may take.
+const FILTER_SHARE: f64 = 0.9;
+/// A filter of cosets changes no answer, so it may cost so many times the most that a step should.
+const COSET_ALLOWANCE: f64 = 4.0;
 /// A pattern database may have one entry for every so many look-ups of searching.
 const PATTERN_ENTRY_COST: f64 = 48.0;
 
@@ -77,12 +103,15 @@ impl PruningTables {
             perimeter: Perimeter::new(states.packing.width, [states.packed_goal()]),
             filters: Vec::new(),
             symmetric_hash: None,
+            axes: None,
+            cosets: None,
             roots: Vec::new(),
             databases: PatternDatabases::default(),
             indexing: None,
             distance_table: None,
             refused: Vec::new(),
             sought: 0,
+            has_sought_cosets: false,
             least_entries: 1 << 18,
         }
     }
@@ -94,19 +123,62 @@ impl PruningTables {
 
     /// The filter of the states at `distance`, if there is one, with the hash that it is keyed by.
     #[inline]
-    pub fn filter_at(&self, distance: usize) -> Option<(&BloomFilter, &SymmetricHash)> {
-        self.filters.get(distance.checked_sub(self.perimeter.radius() + 1)?).zip(self.symmetric_hash.as_ref())
+    pub fn filter_at(&self, distance: usize) -> Option<(&BloomFilter, &ZobristHash)> {
+        let filter = self.filters.get(distance.checked_sub(self.perimeter.radius() + 1)?)?;
+        Some((filter, &self.symmetric_hash.as_ref()?.hash))
     }
 
-    fn next_filter<'a>(&'a self, states: &'a StateSpace) -> Option<bloom_filter::Plan<'a>> {
-        let symmetric_hash = self.symmetric_hash.as_ref()?;
-        Some(bloom_filter::Plan {
+    #[inline]
+    pub fn cosets(&self) -> Option<(&CosetFilter, &Axes)> {
+        self.cosets.as_ref().zip(self.axes.as_ref())
+    }
+
+    fn plan<'a>(&'a self, states: &'a StateSpace, distance: usize) -> Option<Plan<'a>> {
+        Some(Plan {
             states,
-            symmetric_hash,
+            symmetric_hash: self.symmetric_hash.as_ref()?,
+            axes: self.axes.as_ref(),
             perimeter: &self.perimeter,
             roots: &self.roots,
-            distance: self.reach() + 1,
+            distance,
         })
+    }
+
+    fn next_filter<'a>(&'a self, states: &'a StateSpace) -> Option<Plan<'a>> {
+        self.plan(states, self.reach() + 1)
+    }
+
+    /// The size of the next filter in words, if it fits. Then the filter of cosets makes way for it.
+    fn make_room_for_filter(&mut self, states: &StateSpace, control: &Control) -> Option<usize> {
+        let freed = self.cosets.as_ref().map_or(0, |cosets| cosets.filter.bytes());
+        let spare = control.spare_memory().saturating_add(freed).min(control.memory_limit());
+        let length = self.next_filter(states)?.length(FILTER_SHARE * spare as f64)?;
+        (self.cosets, self.has_sought_cosets) = (None, false);
+        Some(length)
+    }
+
+    /// The plan and size of a filter of cosets, if one is missing and would help.
+    fn next_cosets<'a>(
+        &'a self,
+        states: &'a StateSpace,
+        demand: Demand,
+        control: &Control,
+    ) -> Option<(Plan<'a>, usize)> {
+        let is_missing = self.axes.is_some() && self.cosets.is_none() && !self.filters.is_empty();
+        let plan = self.plan(states, self.reach()).filter(|_| is_missing)?;
+        // After a search of limited effort, other methods need the memory.
+        let share = if demand.most.is_infinite() { FILTER_SHARE } else { 1.0 - FILTER_SHARE };
+        Some((plan, plan.coset_length(share * control.spare_memory() as f64)?))
+    }
+
+    /// Where pattern databases prune, few states reach the filters and the memory is better kept for those.
+    fn coset_step(&self, states: &StateSpace, demand: Demand, control: &Control) -> Option<BuildStep> {
+        let (plan, _) = self.next_cosets(states, demand, control).filter(|_| self.databases.is_empty())?;
+        let (step, cost) = match !self.has_sought_cosets && control.store().is_some() {
+            true => (BuildStep::StoredCosets, plan.coset_cost() / LOADING_GAIN),
+            false => (BuildStep::Cosets, plan.coset_cost()),
+        };
+        (cost < demand.searched && plan.coset_cost() <= COSET_ALLOWANCE * demand.most).then_some(step)
     }
 
     fn pattern_entries(&self, demand: Demand, control: &Control) -> usize {
@@ -163,6 +235,7 @@ impl PruningTables {
             .or(if_paid_for(BuildStep::PatternDatabases, 0.0).filter(|_| {
                 demand.most.is_infinite() && self.pattern_entries(demand, control) >= self.least_entries
             }))
+            .or_else(|| self.coset_step(states, demand, control).filter(|step| !self.refused.contains(step)))
     }
 
     /// Takes a step of building, or else records it as refused.
@@ -203,19 +276,37 @@ impl PruningTables {
                     .flatten()
                     .copied()
                     .collect();
-                self.symmetric_hash = Some(symmetric_hash);
+                (self.symmetric_hash, self.axes) = (Some(symmetric_hash), Axes::new(states));
             }
             BuildStep::StoredFilter => {
                 self.sought = self.reach() + 1;
-                let loaded =
-                    self.next_filter(states).and_then(|plan| plan.load(plan.length(control)?, control));
+                let loaded = self.make_room_for_filter(states, control).and_then(|length| {
+                    let plan = self.next_filter(states)?;
+                    plan.load(Keys::States(&plan.symmetric_hash.hash), length, control)
+                });
                 self.filters.extend(loaded);
             }
             BuildStep::BloomFilter => {
+                let Some(length) = self.make_room_for_filter(states, control) else { return Ok(false) };
                 let Some(plan) = self.next_filter(states) else { return Ok(false) };
-                let Some(length) = plan.length(control) else { return Ok(false) };
-                let filter = plan.build(length, control)?;
+                let filter = plan.build(Keys::States(&plan.symmetric_hash.hash), length, control)?;
                 self.filters.push(filter);
+            }
+            BuildStep::StoredCosets | BuildStep::Cosets => {
+                self.has_sought_cosets = true;
+                let Some((plan, length)) = self.next_cosets(states, demand, control) else {
+                    return Ok(false);
+                };
+                let Some(axes) = plan.axes else { return Ok(false) };
+                let Some(hash) = axes.hash(states, plan.symmetric_hash, control)? else { return Ok(false) };
+                let filter = match step {
+                    BuildStep::Cosets => Some(plan.build(Keys::Cosets(&hash), length, control)?),
+                    _ => plan.load(Keys::Cosets(&hash), length, control),
+                };
+                self.cosets = filter.map(|filter| CosetFilter { filter, hash });
+                if self.cosets.as_ref().is_some_and(|cosets| !cosets.is_selective(states)) {
+                    (self.cosets, self.axes) = (None, None);
+                }
             }
             BuildStep::PatternDatabases => {
                 let entries = self.pattern_entries(demand, control);
@@ -247,5 +338,23 @@ impl PruningTables {
             }
         }
         Ok(true)
+    }
+}
+
+impl CosetFilter {
+    /// Whether it stops most states far from the goal. It does not if the axes have long orbits, because then
+    /// their hashes see little.
+    fn is_selective(&self, states: &StateSpace) -> bool {
+        const SAMPLES: usize = 200;
+        const STEPS_APART: usize = 30;
+        let (mut random, mut element) = (seeded(0), Dense::identity(states.degree()));
+        let digests = (0..SAMPLES).flat_map(|_| {
+            let word = [(); STEPS_APART].map(|()| random.random_range(0..states.moves.len()));
+            element = states.moves.after(&element, &word);
+            self.hash.sums.digests_scalar(&states.pack(&element))
+        });
+        let (passed, stopped): (Vec<_>, Vec<_>) =
+            digests.partition(|&digest| self.filter.may_contain(digest));
+        3 * passed.len() < 2 * stopped.len()
     }
 }

@@ -110,9 +110,9 @@ pub(crate) struct Coordinate {
     /// Each point's place in a packed arrangement.
     places: Vec<u32>,
     arrangements: PackedSet,
-    moves: usize,
+    pub moves: usize,
     /// For each value and then each move, the value after that move.
-    move_table: Vec<u16>,
+    pub move_table: Vec<u16>,
 }
 
 impl Coordinate {

@@ -10,6 +10,7 @@
 
 use itertools::Itertools;
 
+use super::lane_sums::{Changes, LANES, MOST_LANE_BLOCKS, Sums, Term, part_of};
 use super::space::StateSpace;
 use super::symmetry::{Symmetry, symmetries};
 use crate::control::Control;
@@ -17,14 +18,18 @@ use crate::error::Result;
 use crate::group::orbits::moved_orbits;
 use crate::group::pieces::commuting_map;
 use crate::perm::Dense;
-use crate::perm::kernel::{Changes, LANES, MOST_LANE_BLOCKS, Sums, Term};
 
-pub(crate) struct SymmetricHash {
+/// A sum with a term for each piece, and a lane for each of some symmetries.
+pub(crate) struct ZobristHash {
     pub sums: Sums,
     /// How each move changes the sums.
     pub forward: Changes,
     /// How each move's inverse does.
     pub backward: Changes,
+}
+
+pub(crate) struct SymmetricHash {
+    pub hash: ZobristHash,
     pub symmetries: Vec<Symmetry>,
     /// The inverse of each symmetry's relabelling.
     sources: Vec<Dense>,
@@ -36,10 +41,10 @@ pub(crate) struct SymmetricHash {
 }
 
 /// The random number for a colour on a point. Each `copy` is an independent hash.
-fn scatter(point: usize, colour: u32, copy: usize) -> i16 {
+pub(super) fn scatter(point: usize, colour: u32, copy: usize) -> u8 {
     let seed = (point as u64) << 40 ^ u64::from(colour) << 8 ^ copy as u64;
     let stir = |word: u64| (word ^ word >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (stir(stir(stir(seed.wrapping_add(0x243f_6a88_85a3_08d3)))) >> 48) as i16
+    (stir(stir(stir(seed.wrapping_add(0x243f_6a88_85a3_08d3)))) >> 56) as u8
 }
 
 /// One point of each piece. The colour on it determines the colours on the rest of the piece, so a sum needs
@@ -74,6 +79,73 @@ fn representatives(states: &StateSpace, control: &Control) -> Result<Vec<Represe
     Ok(found)
 }
 
+fn places(states: &StateSpace) -> Vec<usize> {
+    let mut places = vec![0; states.degree()];
+    states.packing.points.iter().enumerate().for_each(|(place, &point)| places[point] = place);
+    places
+}
+
+impl ZobristHash {
+    /// Each part of the sum has a list of symmetries. `term` takes a part, a point, the home of the colour on it
+    /// and a copy, and gives their random number. Nothing if the lanes or the table do not fit.
+    pub(super) fn new(
+        states: &StateSpace,
+        parts: &[Vec<&Symmetry>],
+        term: impl Fn(usize, usize, usize, usize) -> u8,
+        control: &Control,
+    ) -> Result<Option<ZobristHash>> {
+        let owner = |lane: usize| if parts.len() == 1 { 0 } else { part_of(lane) };
+        let lanes_each = (0..LANES).filter(|&lane| owner(lane) == 0).count();
+        let blocks = parts.iter().map(Vec::len).max().unwrap_or(1).div_ceil(lanes_each);
+        if blocks > MOST_LANE_BLOCKS {
+            return Ok(None);
+        }
+        let (mut lanes, places) = (vec![None; blocks * LANES], &places(states));
+        for (part, symmetries) in parts.iter().enumerate() {
+            // With few symmetries, more hashes of each image fill the lanes.
+            let images = symmetries.iter().cartesian_product(0..blocks * lanes_each / symmetries.len());
+            for (lane, (&symmetry, copy)) in
+                (0..blocks * LANES).filter(|&lane| owner(lane) == part).zip(images)
+            {
+                lanes[lane] = Some((part, symmetry, copy));
+            }
+        }
+        let (mut table, mut terms) = (Vec::new(), Vec::new());
+        for Representatives { points, maps } in representatives(states, control)? {
+            let homes = states.homes(points[0]);
+            if points.len() * homes.len() * blocks * LANES > control.spare_memory() / 8 {
+                return Ok(None);
+            }
+            for point in points {
+                control.check()?;
+                terms.push(Term {
+                    first: (table.len() / (blocks * LANES)) as u32,
+                    place: places[point] as u32,
+                });
+                for &home in homes {
+                    let lane = |(part, symmetry, copy): (usize, &Symmetry, usize)| {
+                        let pair = |map: &Vec<usize>| {
+                            let [at, from] = [point, home].map(|point| symmetry.points.image(map[point]));
+                            term(part, at, from, copy)
+                        };
+                        maps.iter().map(pair).fold(0, u8::wrapping_add)
+                    };
+                    table.extend(lanes.iter().map(|used| used.map_or(0, lane)));
+                }
+            }
+        }
+        let sums = Sums::new(&table, blocks, parts.len(), terms);
+        let changes =
+            |inverses: &[Dense]| {
+                sums.changes(inverses.iter().map(|undo| {
+                    move |place| places[undo.image(states.packing.points[place as usize])] as u32
+                }))
+            };
+        let (forward, backward) = (changes(&states.moves.inverses()), changes(&states.moves.perms));
+        Ok(Some(ZobristHash { sums, forward, backward }))
+    }
+}
+
 impl SymmetricHash {
     /// Nothing where a colour does not fit in a byte, or the points are too many to tabulate.
     pub fn new(states: &StateSpace, control: &Control) -> Result<Option<SymmetricHash>> {
@@ -84,55 +156,19 @@ impl SymmetricHash {
         let classes = states.classes();
         let symmetries = symmetries(&states.moves, &classes);
         let joins_inverses = states.are_elements && states.moves.is_closed_under_inverses();
-        // With few symmetries, more hashes of each image fill the lanes.
-        let lanes = symmetries.iter().cartesian_product(0..(LANES / symmetries.len()).max(1)).collect_vec();
-        let blocks =
-            Some(lanes.len().div_ceil(LANES)).filter(|&blocks| blocks <= 4).unwrap_or(MOST_LANE_BLOCKS);
-        let mut places = vec![0; states.degree()];
-        states.packing.points.iter().enumerate().for_each(|(place, &point)| places[point] = place);
-        let (mut table, mut terms) = (Vec::new(), Vec::new());
-        for Representatives { points, maps } in representatives(states, control)? {
-            let homes = states.homes(points[0]);
-            if points.len() * homes.len() * blocks * size_of::<[i16; LANES]>() > control.spare_memory() / 8 {
-                return Ok(None);
-            }
-            for point in points {
-                control.check()?;
-                terms.push(Term {
-                    first: (table.len() / (blocks * LANES)) as u32,
-                    place: places[point] as u32,
-                });
-                for &home in homes {
-                    let lane = |&(symmetry, copy): &(&Symmetry, usize)| {
-                        let pair = |map: &Vec<usize>| {
-                            let [at, from] = [point, home].map(|point| symmetry.points.image(map[point]));
-                            let inverse = if joins_inverses { scatter(from, at as u32, copy) } else { 0 };
-                            scatter(at, classes[from], copy).wrapping_add(inverse)
-                        };
-                        maps.iter().map(pair).fold(0, i16::wrapping_add)
-                    };
-                    table.extend(lanes.iter().map(lane).pad_using(blocks * LANES, |_| 0));
-                }
-            }
-        }
-        let sums = Sums { table: table.as_chunks().0.to_vec(), blocks, terms };
-        let changes = |inverses: &[Dense]| {
-            let mut changes = Changes::default();
-            for undo in inverses {
-                let source =
-                    |term: &Term| places[undo.image(states.packing.points[term.place as usize])] as u32;
-                let lost = sums.terms.iter().filter(|term| source(term) != term.place).copied().collect_vec();
-                let gained = lost.iter().map(|term| Term { place: source(term), ..*term }).collect();
-                if changes.lost.last() != Some(&lost) {
-                    changes.lost.push(lost);
-                }
-                changes.gained.push((changes.lost.len() - 1, gained));
-            }
-            changes
+        let term = |_, at: usize, from: usize, copy: usize| {
+            let inverse = if joins_inverses { scatter(from, at as u32, copy) } else { 0 };
+            scatter(at, classes[from], copy).wrapping_add(inverse)
         };
-        let (forward, backward) = (changes(&states.moves.inverses()), changes(&states.moves.perms));
+        let hash = ZobristHash::new(states, &[symmetries.iter().collect()], term, control)?;
         let sources = symmetries.iter().map(|symmetry| symmetry.points.inverse()).collect();
-        Ok(Some(SymmetricHash { sums, forward, backward, symmetries, sources, places, joins_inverses }))
+        Ok(hash.map(|hash| SymmetricHash {
+            hash,
+            symmetries,
+            sources,
+            places: places(states),
+            joins_inverses,
+        }))
     }
 
     /// Whether a state is the least of its symmetric images, and so stands for them. Unlike the hash, this is
