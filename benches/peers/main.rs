@@ -11,6 +11,7 @@ mod groups;
 #[path = "../../src/perm/kernel.rs"]
 mod kernel;
 mod kernels;
+mod lengths;
 mod logic;
 mod process;
 mod puzzles;
@@ -27,13 +28,14 @@ use itertools::Itertools;
 /// A section's name, its heading on the page, and its races.
 type Section = (&'static str, &'static str, fn());
 
-const SECTIONS: [Section; 11] = [
+const SECTIONS: [Section; 12] = [
     ("kernels", "Composing permutations", kernels::run),
     ("logic", "Logic", logic::run),
     ("classics", "Classic Prolog programs", classics::run),
     ("puzzles", "Shortest solutions and distance tables", puzzles::run),
     ("deep", "Deep solves", puzzles::run_deep),
     ("short", "Short solutions", puzzles::run_short),
+    ("lengths", "Large puzzles", lengths::run),
     ("specialists", "Specialist solvers", specialists::run),
     ("boards", "Lights Out", boards::run),
     ("groups", "Groups", groups::run),

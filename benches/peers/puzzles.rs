@@ -127,34 +127,24 @@ pub fn run_short() {
     let mean =
         |output: &str| output.lines().map(length).sum::<usize>() as f64 / output.lines().count() as f64;
     let scrambles = |args: &[&str]| output_of(&permlog(&[&["scramble", "--seed", "1"], args].concat()));
-    let solve = |work: &str, puzzle: &str, flags: &[&str], text: &str, gap: Option<&Job>| {
+    let solve = |work: &str, puzzle: &str, flags: &[&str], text: &str, gap: &Job| {
         let job = on_threads("1", &[&["solve", "--batch", "-", puzzle], flags].concat()).reading(text);
         let scrambles = Scrambles::new(puzzle, text.to_owned());
         let check = |output: &str| scrambles.replay(&lines(output));
-        let (ours, theirs) = race((Some(&job), &check), (gap, &check));
+        let (ours, theirs) = race((Some(&job), &check), (Some(gap), &check));
         let theirs = match theirs {
             Ok(run) => format!("{:.1} quarter turns, {}", mean(&run.output), time(run.seconds)),
-            Err(failure) if gap.is_some() => instead_of_time(&failure),
-            Err(_) => String::new(),
+            Err(failure) => instead_of_time(&failure),
         };
         println!("| {work} | {:.1} | {} | {theirs} |", mean(&ours.output), time(ours.seconds));
     };
     println!("| work | mean moves | time in all | GAP |\n|---|---|---|---|");
     let cubes = scrambles(&["cube3", "--count", "100"]);
     let gap = gap_words(&cubes);
-    solve("100 random `cube3` states", "cube3", &[], &cubes, Some(&gap));
+    solve("100 random `cube3` states", "cube3", &[], &cubes, &gap);
     let (work, qtm) = ("the same from `3x3x3.tws`, in `qtm`", ["--metric", "qtm"]);
     match definition("3x3x3.tws") {
-        Some(path) => solve(work, &path, &qtm, &cubes, Some(&gap)),
-        None => solve("the same in `qtm`", "cube3", &qtm, &cubes, Some(&gap)),
-    }
-    for name in ["megaminx", "4x4x4"] {
-        let (work, file) = (format!("ten {name} states"), format!("{name}.tws"));
-        match definition(&file) {
-            Some(path) => {
-                solve(&work, &path, &[], &scrambles(&[&path, "--length", "1000", "--count", "10"]), None)
-            }
-            None => println!("| {work} | `{file}` is missing | | |"),
-        }
+        Some(path) => solve(work, &path, &qtm, &cubes, &gap),
+        None => solve("the same in `qtm`", "cube3", &qtm, &cubes, &gap),
     }
 }

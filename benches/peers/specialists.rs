@@ -32,6 +32,11 @@ fn scrambles(count: &str, length: &str) -> Scrambles {
     Scrambles::new("cube3", output_of(&job))
 }
 
+/// Java would otherwise compile on a second core while it runs.
+fn on_one_core(program: &str, args: &[&str]) -> Job {
+    Job::new("taskset", &[&["-c", "0", program], args].concat())
+}
+
 /// The driver is compiled into `folder` beforehand, so that the race does not time that. If compiling fails, so
 /// does the run.
 fn min2phase(folder: &Path) -> Option<Job> {
@@ -39,7 +44,7 @@ fn min2phase(folder: &Path) -> Option<Job> {
     let (classes, source) = (classes.to_str().unwrap(), folder.join("Driver.java"));
     std::fs::write(&source, MIN2PHASE_DRIVER).unwrap();
     let _ = Job::new("javac", &["-cp", classes, source.to_str().unwrap()]).run(&|_| Ok(()));
-    Some(Job::new("java", &["-cp", classes, "Driver"]))
+    Some(on_one_core("java", &["-cp", classes, "Driver"]))
 }
 
 /// A run with no input builds its table.
@@ -56,7 +61,8 @@ fn vcube_solutions(output: &str) -> Vec<&str> {
 
 fn short_solves(folder: &Path) {
     let scrambles = scrambles("1000", "60");
-    let ours = permlog(&["solve", "cube3", "--batch", "-", "--threads", "1", "--no-cache"]);
+    let solve = ["solve", "cube3", "--batch", "-", "--threads", "1", "--no-cache"];
+    let ours = on_one_core(env!("CARGO_BIN_EXE_permlog"), &solve);
     let (ours, theirs) =
         (ours.reading(&scrambles.text), min2phase(folder).map(|job| job.reading(&scrambles.text)));
     let check = |output: &str| scrambles.replay(&output.lines().collect_vec());

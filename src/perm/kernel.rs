@@ -132,7 +132,7 @@ pub fn take_bits(new: &mut [u64], unseen: &mut [u64]) -> u64 {
 
 /// Asks the processor to bring a value into its cache, where it has an instruction for that.
 #[inline(always)]
-#[allow(unsafe_code, reason = "there is no safe prefetch; it makes optimal solves PREFETCHGAIN times faster")]
+#[allow(unsafe_code, reason = "there is no safe prefetch; it makes multiphase search 1.3 times faster")]
 pub fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: Every x86-64 processor has this instruction. It is only a hint, and cannot fault at any address.

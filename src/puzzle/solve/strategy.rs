@@ -7,7 +7,8 @@
 //! 5. The multiphase solver runs, if the group has a suitable chain of subgroups. A good answer ends the work.
 //! 6. The portfolio of beams, chains and insertions runs in ever wider trials, starting from the undone
 //!    scramble if there is one. Between its rounds IDA* goes deeper, if it has a fair chance of finishing.
-//! 7. If there is still no word, Minkwitz's method gives one.
+//! 7. If there is still no word, Minkwitz's method gives one. Under a time limit it goes before step 6, where it
+//!    is quick, so that there is an answer when the time is up.
 //!
 //! The choice reads only the structure of the moves. Work is counted in look-ups and nodes, never in seconds, so
 //! that without a time limit the answer is the same on every machine. A time limit only decides where that one
@@ -80,13 +81,16 @@ pub(super) const MULTIPHASE: MultiphaseLimits = MultiphaseLimits {
     pool_size: 28,
     pool_nodes: 100_000,
     // The nodes to spend on shortening a word, and on finding the first.
-    usual_nodes: 3_000,
+    usual_nodes: 2_600,
     most_nodes: 1_500_000,
 };
 
 /// The multiphase solver counts any power of a generator as one move. In the other metrics a high power is many
 /// moves, so there it is used only if no generator has a greater order than this.
 const HIGHEST_MULTIPHASE_ORDER: u8 = 6;
+
+/// With fewer states than this, Minkwitz's method takes a fraction of a second.
+const QUICK_MINKWITZ: f64 = 1e100;
 
 /// Pieces are laid out only if that and the table of pairs of letters take under a second.
 pub(super) const PIECES: PieceLimits =
@@ -204,6 +208,9 @@ impl<'a> Attempt<'a> {
         }
         let has_phases = self.may_use_multiphase(group) && self.by_multiphase(group, None)?;
         // The phases bring every point home, which is more than is needed where some are interchangeable.
+        if !has_phases && self.control.has_time_limit() && solvers[0].state_count() < QUICK_MINKWITZ {
+            self.by_minkwitz(group, None)?;
+        }
         if !has_phases
             || self.has_time()
             || group.has_interchangeable_points()
@@ -233,7 +240,7 @@ impl<'a> Attempt<'a> {
         if let Some(solver) = solver {
             self.by_portfolio(solver, &starts[0].carry(&class.colours), Some(group))?;
         }
-        if self.best.found.is_none() {
+        if self.best.found.is_none() || solver.is_none() {
             self.best.offer(self.undone_scramble(), Method::Undo);
             self.by_minkwitz(group, None)?;
             if wanted.is_some_and(|wanted| self.best.len() > wanted) {

@@ -46,8 +46,10 @@ pub(crate) fn lightest(
         if system.nullity() > limits.provable_nullity {
             let message =
                 format!("proving the fewest moves means comparing 2^{} solutions", system.nullity());
-            return Err(Error::limit(message)
-                .with_advice("without {} the answer is short, but not proved", &[Setting::Optimal]));
+            return Err(Error::limit(message).with_advice(
+                "without {} there is an answer, which may not be the shortest",
+                &[Setting::Optimal],
+            ));
         }
     }
     Ok((lightest_in_span(solution, &system.kernel(control)?, control)?, true))

@@ -1,7 +1,8 @@
 //! The pruning tables of an optimal search, and when to build each.
 //!
 //! From the goal outwards they are the perimeter, a Bloom filter for each further distance, a filter of
-//! cosets that looks one move further still, and pattern databases. A complete distance table replaces them all, where it fits.
+//! cosets that looks one move further still, and pattern databases. A complete distance table replaces them all,
+//! where it fits.
 //!
 //! How hard a search will be is not known beforehand. So a table is built only once searching has cost as
 //! much as building it would. An easy solve then starts at once, and a hard one spends about half its time on
@@ -92,6 +93,8 @@ const TABLE_GAIN: f64 = 8.0;
 const LOADING_GAIN: f64 = 32.0;
 /// The part of the spare memory that a filter may take.
 const FILTER_SHARE: f64 = 0.9;
+/// A filter of cosets saves most of all later searching, so it is built once that has cost one part in so many.
+const COSET_GAIN: f64 = 3.0;
 /// A filter of cosets changes no answer, so it may cost so many times the most that a step should.
 const COSET_ALLOWANCE: f64 = 4.0;
 /// A pattern database may have one entry for every so many look-ups of searching.
@@ -178,7 +181,8 @@ impl PruningTables {
             true => (BuildStep::StoredCosets, plan.coset_cost() / LOADING_GAIN),
             false => (BuildStep::Cosets, plan.coset_cost()),
         };
-        (cost < demand.searched && plan.coset_cost() <= COSET_ALLOWANCE * demand.most).then_some(step)
+        (cost < COSET_GAIN * demand.searched && plan.coset_cost() <= COSET_ALLOWANCE * demand.most)
+            .then_some(step)
     }
 
     fn pattern_entries(&self, demand: Demand, control: &Control) -> usize {
