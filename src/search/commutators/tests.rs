@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 
+use super::scan::{MOVE, Scanner};
 use super::stored::Stored;
 use super::{Library, insert};
 use crate::control::{Control, seeded};
@@ -60,6 +61,41 @@ fn every_tabulated_word_is_its_three_cycle() {
                 .partition(|&orbit| orbit == shelf.orbit);
             assert!(own.len() == 3 && others.iter().all(|orbit| cycles.disturbs.contains(orbit)));
             assert!(pieces.alphabet.cost(&word) <= cycles.entry(cycle).cost.into());
+        }
+    }
+}
+
+#[test]
+fn the_scan_says_what_making_each_insertion_would_do() {
+    let ((pieces, library), mut random) = (&*CUBE, seeded(3));
+    let (alphabet, frames) = (&pieces.alphabet, 0..pieces.goal.len() as Frame);
+    let moved = |letter| frames.clone().map(|from| [from, pieces.image(from, &[letter])]).collect();
+    let partners = |letter| alphabet.letters().filter(|&other| alphabet.join(letter, other)).collect();
+    let (moved, partners) =
+        (alphabet.letters().map(moved).collect_vec(), alphabet.letters().map(partners).collect_vec());
+    let have = pieces.looks_at(&pieces.places(&scrambled(pieces, &mut random)).unwrap());
+    let word = alphabet.joined(&[&alphabet.letters().step_by(5).cycle().take(30).collect_vec()]);
+    let want = frames.clone().map(|frame| pieces.goal[pieces.image(frame, &word) as usize]).collect_vec();
+    let prices = vec![0; have.len()];
+    for shelf in &library.shelves {
+        let scanner = Scanner {
+            pieces,
+            shelf,
+            have: &have,
+            prices: &prices,
+            moved: &moved,
+            partners: &partners,
+            kept: 4,
+        };
+        let (insertions, _) = scanner.best_insertions(&word, &want, 0);
+        assert!(insertions.len() >= 4);
+        for insertion in insertions {
+            let (left, right) = word.split_at(insertion.position);
+            let made = alphabet.joined(&[left, &insertion.word, right]);
+            assert_eq!(insertion.value, MOVE * (alphabet.cost(&made) as i32 - alphabet.cost(&word) as i32));
+            for [from, to] in insertion.effect {
+                assert_eq!(pieces.image(from, &made), pieces.image(to, &word));
+            }
         }
     }
 }
