@@ -11,11 +11,11 @@ use rustc_hash::FxHashSet;
 use super::library::Library;
 use super::parity::{Parities, of_word, parities};
 use super::residue::{Residue, redirect};
-use super::scan::{Insertion, MOVE, Scanner};
+use super::scan::{Insertion, LetterTables, MOVE, Scanner};
 use super::shelf::Shelf;
 use crate::control::Control;
 use crate::error::Result;
-use crate::search::pieces::{Frame, Letter, Look, Pieces, Word, hash_word, scatter};
+use crate::search::pieces::{Frame, Look, Pieces, Word, hash_word, scatter};
 
 /// Insertions that come no nearer are used only if the others lead nowhere, and only so many times an orbit.
 const DETOURS: usize = 3;
@@ -40,8 +40,7 @@ struct Search<'a> {
     pieces: &'a Pieces,
     library: &'a Library,
     have: Vec<Look>,
-    moved: Vec<Vec<[Frame; 2]>>,
-    partners: Vec<Word>,
+    letters: LetterTables,
     width: usize,
     work: f64,
     control: &'a Control,
@@ -58,17 +57,11 @@ pub(crate) fn insert(
 ) -> Result<(Option<Word>, f64)> {
     let _activity = control.announce("inserting commutators".to_owned());
     let alphabet = &pieces.alphabet;
-    let moved = |images: &Vec<Frame>| {
-        (0..).zip(images).filter(|&(from, &to)| from != to).map(|(from, &to)| [from, to]).collect()
-    };
-    let partners =
-        |letter: Letter| alphabet.letters().filter(|&other| alphabet.join(letter, other)).collect();
     let mut search = Search {
         pieces,
         library,
         have: pieces.looks_at(places),
-        moved: pieces.images.iter().map(moved).collect(),
-        partners: alphabet.letters().map(partners).collect(),
+        letters: LetterTables::new(pieces),
         width,
         work: 0.0,
         control,
@@ -184,9 +177,9 @@ impl Search<'_> {
             let mut detours = no_offers();
             for potential in (1..offers.len()).rev() {
                 let chosen = self.choose(std::mem::take(&mut offers[potential]), &nodes);
-                let (have, moved, partners) = (&self.have[..], &self.moved[..], &self.partners[..]);
+                let (have, letters) = (&self.have[..], &self.letters);
                 let kept = (self.width / 2).clamp(2, 8);
-                let scanner = Scanner { pieces, shelf, have, prices: &prices, moved, partners, kept };
+                let scanner = Scanner { pieces, shelf, have, prices: &prices, letters, kept };
                 let extend = |node: &Node| {
                     self.control.check()?;
                     let (insertions, work) = scanner.best_insertions(

@@ -43,6 +43,29 @@ struct Occupant {
     price: i16,
 }
 
+/// What a scan looks up about each letter.
+pub(super) struct LetterTables {
+    /// The frames that it moves, and their images.
+    moved: Vec<Vec<[Frame; 2]>>,
+    /// The letters that it cancels or merges with.
+    partners: Vec<Word>,
+}
+
+impl LetterTables {
+    pub fn new(pieces: &Pieces) -> LetterTables {
+        let alphabet = &pieces.alphabet;
+        let moved = |images: &Vec<Frame>| {
+            (0..).zip(images).filter(|&(from, &to)| from != to).map(|(from, &to)| [from, to]).collect()
+        };
+        let partners =
+            |letter: Letter| alphabet.letters().filter(|&other| alphabet.join(letter, other)).collect();
+        LetterTables {
+            moved: pieces.images.iter().map(moved).collect(),
+            partners: alphabet.letters().map(partners).collect(),
+        }
+    }
+}
+
 /// What every scan for one orbit shares.
 pub(super) struct Scanner<'a> {
     pub pieces: &'a Pieces,
@@ -50,10 +73,7 @@ pub(super) struct Scanner<'a> {
     pub have: &'a [Look],
     /// For each frame, the price of a misplaced piece of its orbit.
     pub prices: &'a [i16],
-    /// For each letter, the frames that it moves and their images.
-    pub moved: &'a [Vec<[Frame; 2]>],
-    /// For each letter, those that it cancels or merges with.
-    pub partners: &'a [Word],
+    pub letters: &'a LetterTables,
     /// The insertions to keep for each gain.
     pub kept: usize,
 }
@@ -111,7 +131,7 @@ struct Scan<'a> {
 
 impl Scan<'_> {
     fn find_savings(&mut self) {
-        let Scanner { pieces: Pieces { alphabet, .. }, partners, .. } = self.scanner;
+        let Scanner { pieces: Pieces { alphabet, .. }, letters, .. } = self.scanner;
         let (left, right) = self.word.split_at(self.position);
         for (side, savings) in self.savings.iter_mut().enumerate() {
             savings.fill(0);
@@ -126,7 +146,7 @@ impl Scan<'_> {
                 if at > 0 && letter(at - 1).is_some_and(|nearer| !alphabet.pass(nearer, near)) {
                     break;
                 }
-                for &partner in &partners[near as usize] {
+                for &partner in &letters.partners[near as usize] {
                     let hope = if partner == alphabet.inverse(near) { HOPE } else { 0 };
                     savings[partner as usize] = alphabet.saving(near, partner) as i32 + hope;
                 }
@@ -194,12 +214,12 @@ impl Scan<'_> {
 
     /// Tries the algorithms that are filed under what would cancel here, and counts them.
     fn try_drawers(&mut self) -> usize {
-        let (Scanner { pieces: Pieces { alphabet, .. }, shelf, partners, .. }, word) =
+        let (Scanner { pieces: Pieces { alphabet, .. }, shelf, letters, .. }, word) =
             (self.scanner, self.word);
         let (mut prefix, mut saved, mut tried) = ([0; LONGEST_PREFIX], 0, shelf.drawer(&[]).len());
         self.try_algorithms(shelf.drawer(&[]), self.savings[0].iter().copied().max().unwrap_or(0));
         for (at, &before) in word[..self.position].iter().rev().take(LONGEST_PREFIX).enumerate() {
-            for &partner in &partners[before as usize] {
+            for &partner in &letters.partners[before as usize] {
                 prefix[at] = partner;
                 let hope = if partner == alphabet.inverse(before) { HOPE } else { 0 };
                 let drawer = shelf.drawer(&prefix[..=at]);
@@ -247,7 +267,7 @@ impl Scanner<'_> {
         parities: Parities,
     ) -> (Vec<Insertion>, f64) {
         const CYCLES: usize = 60;
-        let Scanner { pieces, shelf, have, prices, moved, kept, .. } = *self;
+        let Scanner { pieces, shelf, have, prices, letters: LetterTables { moved, .. }, kept } = *self;
         let orbit = &pieces.orbits[shelf.orbit];
         let occupant =
             |at: usize| Occupant { start: at as Frame, have: have[at], want: want[at], price: prices[at] };

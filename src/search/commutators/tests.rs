@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 
-use super::scan::{MOVE, Scanner};
+use super::scan::{LetterTables, MOVE, Scanner};
 use super::stored::Stored;
 use super::{Library, insert};
 use crate::control::{Control, seeded};
@@ -69,24 +69,13 @@ fn every_tabulated_word_is_its_three_cycle() {
 fn the_scan_says_what_making_each_insertion_would_do() {
     let ((pieces, library), mut random) = (&*CUBE, seeded(3));
     let (alphabet, frames) = (&pieces.alphabet, 0..pieces.goal.len() as Frame);
-    let moved = |letter| frames.clone().map(|from| [from, pieces.image(from, &[letter])]).collect();
-    let partners = |letter| alphabet.letters().filter(|&other| alphabet.join(letter, other)).collect();
-    let (moved, partners) =
-        (alphabet.letters().map(moved).collect_vec(), alphabet.letters().map(partners).collect_vec());
+    let letters = LetterTables::new(pieces);
     let have = pieces.looks_at(&pieces.places(&scrambled(pieces, &mut random)).unwrap());
     let word = alphabet.joined(&[&alphabet.letters().step_by(5).cycle().take(30).collect_vec()]);
     let want = frames.clone().map(|frame| pieces.goal[pieces.image(frame, &word) as usize]).collect_vec();
     let prices = vec![0; have.len()];
     for shelf in &library.shelves {
-        let scanner = Scanner {
-            pieces,
-            shelf,
-            have: &have,
-            prices: &prices,
-            moved: &moved,
-            partners: &partners,
-            kept: 4,
-        };
+        let scanner = Scanner { pieces, shelf, have: &have, prices: &prices, letters: &letters, kept: 4 };
         let (insertions, _) = scanner.best_insertions(&word, &want, 0);
         assert!(insertions.len() >= 4);
         for insertion in insertions {
