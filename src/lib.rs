@@ -58,7 +58,7 @@ pub use notation::{Format, ListReading};
 pub use num_bigint::{BigInt, BigUint};
 pub use perm::{Perm, Point, ProductOrder};
 pub use puzzle::{
-    MoveSequence, Obstacle, Outcome, Puzzle, PuzzleBuilder, ReadAs, Solution, SolveOptions, State,
+    Algorithm, MoveSequence, Obstacle, Outcome, Puzzle, PuzzleBuilder, ReadAs, Solution, SolveOptions, State,
 };
 pub use render::Picture;
 pub use search::Metric;

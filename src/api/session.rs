@@ -244,8 +244,11 @@ impl Session {
         if name.contains(['.', '/', '\\']) || error.remark().place.is_some() {
             return error;
         }
-        let names = REGISTRY.puzzles.iter().map(|(name, _)| name.replace('_', "-")).join(", ");
-        error.with_help(format!("the built-in puzzles are {names}, and lights5x5 in any size"))
+        let named = REGISTRY.puzzles.iter().filter(|(name, _)| REGISTRY.get(Symbol::new(name), 1).is_some());
+        let names = named.map(|(name, _)| name.replace('_', "-")).join(", ");
+        error.with_help(format!(
+            "the built-in puzzles are {names}, and cube4, sliding4x4 and lights5x5 in any size"
+        ))
     }
 
     /// What the built-ins called `name` do, with examples. If none has that name, it lists those whose names

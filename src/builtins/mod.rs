@@ -20,6 +20,7 @@ pub(crate) static TOPICS: &[Topic] = &[
     Topic { title: "Actions", builtins: algebra::actions::ALL },
     Topic { title: "Picks", builtins: algebra::picks::ALL },
     Topic { title: "Puzzles", builtins: puzzles::solving::ALL },
+    Topic { title: "Puzzles", builtins: puzzles::steps::ALL },
     Topic { title: "Puzzles", builtins: puzzles::pieces::ALL },
     Topic { title: "Puzzles", builtins: puzzles::definition::ALL },
     Topic { title: "Lights Out", builtins: puzzles::boards::ALL },

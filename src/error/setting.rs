@@ -42,6 +42,8 @@ pub enum Setting {
     Batch,
     /// [`Session::help`](crate::Session::help) and [`Session::reference`](crate::Session::reference).
     Reference,
+    /// [`Puzzle::in_any_orientation`](crate::Puzzle::in_any_orientation).
+    AnyOrientation,
 }
 
 impl fmt::Display for Setting {
@@ -57,6 +59,7 @@ impl fmt::Display for Setting {
             Setting::RightToLeft => "right-to-left order",
             Setting::Batch => "batch solving",
             Setting::Reference => "the reference",
+            Setting::AnyOrientation => "`in_any_orientation`",
         })
     }
 }

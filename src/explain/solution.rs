@@ -24,6 +24,9 @@ pub(crate) fn solve(engine: &mut Engine, args: &[Term], is_solved: bool) -> Line
 }
 
 pub(crate) fn solvable(engine: &mut Engine, args: &[Term], is_solvable: bool) -> Lines {
+    if is_solvable && engine.puzzle(&args[0])?.needs_group().is_err() {
+        return one("some sequence of possible moves takes the state to the goal");
+    }
     if is_solvable {
         return one("the group that the moves generate has an element that takes the state to the goal");
     }
@@ -35,7 +38,8 @@ impl State {
     /// How `solution` takes this state to the goal: the chase down a board row by row, or else the state
     /// after each move. The middle of a long one is left out.
     pub fn explain(&self, solution: &Solution, format: Format) -> Vec<String> {
-        self.steps_along(solution.word_for(self)).iter().map(|line| format.line(line)).collect()
+        let (start, word) = solution.replay_from(self);
+        start.steps_along(word).iter().map(|line| format.line(line)).collect()
     }
 
     pub(crate) fn steps_along(&self, word: &[Turn]) -> Vec<String> {
@@ -86,10 +90,10 @@ fn chase_step(state: &State, board: Board, row: usize, turns: &[Turn]) -> String
     let pressed = turns.iter().map(|turn| turn.index as usize % board.columns).collect_vec();
     let presses = if turns.is_empty() { "nothing".to_owned() } else { excerpt(&state.puzzle().spell(turns)) };
     let cells_above = || (row - 1) * board.columns..row * board.columns;
-    let is_wrong = |cell: usize| state.is_lit(cell) != state.puzzle().is_lit_in_goal(cell);
-    if row == 0 || !cells_above().positions(is_wrong).eq(pressed) {
+    let under = |cell: usize| vec![cell % board.columns; state.presses_needed(cell).unwrap_or(0)];
+    if row == 0 || !cells_above().flat_map(under).eq(pressed) {
         return format!("row {}: press {presses}, chosen so that the chase leaves nothing over", row + 1);
     }
-    let above = excerpt(&cells_above().map(|cell| u8::from(state.is_lit(cell))).join(""));
+    let above = excerpt(state.to_string().split('/').nth(row - 1).unwrap_or_default());
     format!("row {}: row {row} shows {above}, so press {presses}, under its wrong cells", row + 1)
 }

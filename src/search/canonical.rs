@@ -41,7 +41,6 @@ impl CanonicalSequences {
     /// For listing every shortest word: it drops only the pairs that cancel or merge, and those that commute
     /// and are out of order.
     pub fn keeping_alternatives(moves: &[Dense]) -> CanonicalSequences {
-        let all = (0..moves.len() as u32).collect_vec();
         let singles: FxHashSet<&Dense> = moves.iter().collect();
         let follows = |first: usize, next: usize| {
             let product = moves[first].then(&moves[next]);
@@ -49,7 +48,13 @@ impl CanonicalSequences {
                 && !singles.contains(&product)
                 && (first <= next || product != moves[next].then(&moves[first]))
         };
-        let after = (0..moves.len())
+        CanonicalSequences::by_rule(moves.len(), follows)
+    }
+
+    /// For so many moves, where `follows(first, next)` says which pairs to keep.
+    pub fn by_rule(moves: usize, follows: impl Fn(usize, usize) -> bool) -> CanonicalSequences {
+        let all = (0..moves as u32).collect_vec();
+        let after = (0..moves)
             .map(|first| all.iter().copied().filter(|&next| follows(first, next as usize)).collect())
             .collect();
         CanonicalSequences { all, after, counts: OnceLock::new() }

@@ -15,16 +15,19 @@
 //! | `multiphase` | short words in milliseconds, for groups a little too large for IDA* |
 //! | `pieces`, `beam`, `commutators`, `portfolio` | short words for groups of any order |
 //! | `minkwitz` | a word for any element, however long |
-//! | `linear` | commuting involutions, by linear algebra |
+//! | `linear` | moves that commute, by linear algebra |
+//! | `graph`, `bandaged`, `sliding` | moves that are not always possible |
 //! | `picks`, `random_walk` | all products of a given length; solving by chance |
 
+mod bandaged;
 mod beam;
 mod bidirectional;
 mod breadth_first;
 mod cache;
 mod canonical;
-mod commutators;
+pub(crate) mod commutators;
 mod depth_first;
+mod graph;
 pub(crate) mod linear;
 mod minkwitz;
 mod moves;
@@ -35,13 +38,18 @@ pub(crate) mod pieces;
 mod portfolio;
 mod pruning;
 mod random_walk;
+pub(crate) mod sliding;
 mod state;
 
 #[cfg(test)]
 mod tests;
 
+pub(crate) use bandaged::{BandagedSolver, Bandages};
 pub(crate) use bidirectional::meet_in_the_middle;
 pub(crate) use breadth_first::distribution::DistanceDistribution;
+pub(crate) use breadth_first::perimeter::{Perimeter, VisitLayer};
+pub(crate) use depth_first::Flow;
+pub(crate) use graph::MoveGraph;
 pub(crate) use minkwitz::Minkwitz;
 pub use moves::Metric;
 pub(crate) use moves::{MoveSet, Turn, least_power};

@@ -18,6 +18,8 @@ pub enum Metric {
     QuarterTurn,
     /// `forward`: a generator.
     Forward,
+    /// `stm`: any turn of one layer, inner or outer.
+    SliceTurn,
 }
 
 impl Metric {
@@ -26,6 +28,7 @@ impl Metric {
             Metric::HalfTurn => "htm",
             Metric::QuarterTurn => "qtm",
             Metric::Forward => "forward",
+            Metric::SliceTurn => "stm",
         }
     }
 }
@@ -37,9 +40,11 @@ impl std::str::FromStr for Metric {
         match name.to_lowercase().as_str() {
             "htm" => Ok(Metric::HalfTurn),
             "qtm" => Ok(Metric::QuarterTurn),
+            "stm" => Ok(Metric::SliceTurn),
             "forward" => Ok(Metric::Forward),
             _ => {
-                Err(Error::input(format!("`{name}` is not a metric: use htm, qtm or forward")).blaming(name))
+                Err(Error::input(format!("`{name}` is not a metric: use htm, qtm, stm or forward"))
+                    .blaming(name))
             }
         }
     }

@@ -82,9 +82,13 @@ impl Sample {
 
     /// A solver whose tables are built by just these steps, and never grow.
     fn solver(&self, steps: &[BuildStep]) -> OptimalSolver {
+        self.solver_with(steps, |solver| solver)
+    }
+
+    fn solver_with(&self, steps: &[BuildStep], change: fn(OptimalSolver) -> OptimalSolver) -> OptimalSolver {
         let control = Control::new();
         let solver =
-            OptimalSolver::new(self.group.clone(), self.moves(), &self.stabilizer, &control).unwrap();
+            change(OptimalSolver::new(self.group.clone(), self.moves(), &self.stabilizer, &control).unwrap());
         let (mut tables, demand) = (
             PruningTables::new(&solver.states),
             Demand { length: 0, spent: 5000.0, searched: 0.0, most: 0.0 },
@@ -105,9 +109,30 @@ impl Sample {
     }
 }
 
+const EFFORT: Effort = Effort { per_iteration: 3e11, per_table: f64::INFINITY, before_giving_up: 4e6 };
+
+fn layer_sizes(distribution: &DistanceDistribution) -> Vec<u64> {
+    let mut sizes = Vec::new();
+    let keep = &mut |size| {
+        sizes.push(size);
+        ControlFlow::Continue(())
+    };
+    distribution.each_size(None, false, &Control::new(), keep).unwrap();
+    sizes
+}
+
+fn words_from(search: impl FnOnce(&mut super::depth_first::Visit) -> super::Flow) -> Vec<Vec<usize>> {
+    let mut words = Vec::new();
+    let _ = search(&mut |word| {
+        words.push(word.to_vec());
+        Ok(ControlFlow::Continue(()))
+    })
+    .unwrap();
+    words
+}
+
 fn shortest(solver: &OptimalSolver, start: &Dense) -> Vec<usize> {
-    let effort = Effort { per_iteration: 3e11, per_table: f64::INFINITY, before_giving_up: 4e6 };
-    match solver.solve(std::slice::from_ref(start), effort, usize::MAX, &Control::new()).unwrap() {
+    match solver.solve(std::slice::from_ref(start), EFFORT, usize::MAX, &Control::new()).unwrap() {
         Verdict::Shortest(word) => word,
         Verdict::NoneWithin(length) => panic!("gave up after {length}"),
     }
@@ -128,7 +153,7 @@ fn every_distance_distribution_is_that_of_plain_search() {
             &control,
         )
         .unwrap();
-        assert_eq!(distribution.sizes(&control).unwrap(), sizes);
+        assert_eq!(layer_sizes(&distribution), sizes);
         assert_eq!(distribution.whole_perimeter(&control).unwrap().layer_sizes(), sizes);
         let mut furthest = Vec::new();
         let mut keep = |origins: &[usize]| {
@@ -152,7 +177,13 @@ fn coordinates_and_the_chain_number_the_same_states() {
             let (indexing, count) = (indexing.unwrap(), states.rough_count() as u64);
             let (grid, goal) =
                 (indexing.grid(&states.moves.perms, &control).unwrap(), Dense::identity(states.degree()));
-            grid.layers(&[indexing.cell(&goal)], count, &control, |_, _| {}).unwrap()
+            let mut sizes = Vec::new();
+            let keep = |_, size, _: &[u64]| {
+                sizes.push(size);
+                ControlFlow::Continue(())
+            };
+            grid.layers(&[indexing.cell(&goal)], count, &control, keep).unwrap();
+            sizes
         };
         let by_chain = sizes(Indexing::by_chain(&states, &control).unwrap());
         assert_eq!(by_chain.iter().sum::<u64>() as f64, states.rough_count());
@@ -175,33 +206,38 @@ fn every_mix_of_pruning_tables_gives_the_same_shortest_words() {
         let free =
             OptimalSolver::new(sample.group.clone(), sample.moves(), &sample.stabilizer, &control).unwrap();
         let solvers = recipes.map(|steps| sample.solver(steps));
+        let with_slack = recipes.map(|steps| sample.solver_with(steps, OptimalSolver::with_slack));
         for _ in 0..4 {
             let start = sample.group.random_element(&mut random, &control).unwrap();
             let word = shortest(&free, &start);
             assert_eq!(word.len(), plain[&start.carry(&sample.colours)]);
             assert_eq!(free.moves().after(&start, &word).carry(&sample.colours), sample.colours);
-            let all = |solver: &OptimalSolver,
-                       each: fn(
-                &OptimalSolver,
-                &Dense,
-                usize,
-                &Control,
-                &mut super::depth_first::Visit,
-            ) -> _| {
-                let mut words = Vec::new();
-                let flow: crate::Result<ControlFlow<()>> =
-                    each(solver, &start, word.len(), &control, &mut |word| {
-                        words.push(word.to_vec());
-                        Ok(ControlFlow::Continue(()))
-                    });
-                flow.map(|_| words).unwrap()
+            let listed = |solver: &OptimalSolver, length: usize| {
+                words_from(|visit| {
+                    solver.each_word(std::slice::from_ref(&start), length, EFFORT, &control, visit)
+                })
             };
-            if (free.moves().len() as f64).powi(word.len() as i32) < 1e7 {
-                let expected = all(&free, OptimalSolver::each_of_length);
+            let plainly =
+                |length: usize| words_from(|visit| free.each_of_length(&start, length, &control, visit));
+            let is_small = |length: usize| (free.moves().len() as f64).powi(length as i32) < 1e7;
+            if is_small(word.len()) {
                 for solver in &solvers {
                     assert_eq!(shortest(solver, &start), word);
-                    assert_eq!(all(solver, OptimalSolver::each_shortest), expected);
+                    assert_eq!(listed(solver, word.len()), plainly(word.len()));
                 }
+            }
+            let direct = |words: Vec<Vec<usize>>| {
+                let is_goal = |word: &[usize]| {
+                    free.moves().after(&start, word).carry(&sample.colours) == sample.colours
+                };
+                words
+                    .into_iter()
+                    .filter(|word| !(1..word.len()).any(|end| is_goal(&word[..end])))
+                    .collect_vec()
+            };
+            for length in (word.len()..word.len() + 3).filter(|&length| is_small(length + 2)) {
+                let expected = direct(plainly(length));
+                with_slack.iter().for_each(|solver| assert_eq!(direct(listed(solver, length)), expected));
             }
         }
     }
@@ -317,10 +353,7 @@ fn states_too_wide_for_the_shuffles_give_the_same_distances() {
     let distribution =
         DistanceDistribution::new(group.clone(), moves(), &trivial, vec![Dense::identity(300)], &control)
             .unwrap();
-    assert_eq!(
-        distribution.sizes(&control).unwrap(),
-        distribution.whole_perimeter(&control).unwrap().layer_sizes()
-    );
+    assert_eq!(layer_sizes(&distribution), distribution.whole_perimeter(&control).unwrap().layer_sizes());
     let solver = OptimalSolver::new(group, moves(), &trivial, &control).unwrap();
     assert_eq!(shortest(&solver, &Dense::from_fn(300, |x| (x + 140) % 300)).len(), 140);
 }

@@ -21,6 +21,7 @@ mod prolog;
 #[cfg(unix)]
 mod prompt;
 mod puzzle_api;
+mod puzzle_searches;
 mod puzzles;
 mod saving;
 #[cfg(unix)]

@@ -141,9 +141,34 @@ pub enum PuzzleCommand {
     Distances {
         #[command(flatten)]
         puzzle: PuzzleChoice,
+        /// Stop after this distance
+        #[arg(long, value_name = "N", conflicts_with = "deepest")]
+        max_depth: Option<usize>,
         /// Print the states at the greatest distance instead
         #[arg(long)]
         deepest: bool,
+    },
+    /// Print short sequences that disturb few pieces, with their effects
+    Algorithms {
+        #[command(flatten)]
+        puzzle: PuzzleChoice,
+        /// The most pieces that one may move or twist
+        #[arg(long, value_name = "N", default_value_t = 3)]
+        pieces: usize,
+        /// The most moves that one may have
+        #[arg(long, value_name = "N")]
+        max_depth: Option<usize>,
+    },
+    /// Print a state for each case that is left after a step
+    Cases {
+        #[command(flatten)]
+        puzzle: PuzzleChoice,
+        /// The goal that is reached already, like oll
+        #[arg(long, value_name = "GOAL", allow_hyphen_values = true)]
+        after: String,
+        /// Take cases that differ only by these moves, before and after, as one
+        #[arg(long, value_name = "MOVES")]
+        free: Option<String>,
     },
 }
 
@@ -199,30 +224,48 @@ pub struct Solve {
     #[arg(long, value_name = "N")]
     pub max_depth: Option<usize>,
     /// Print every shortest solution; for a board, every set of presses unless --optimal is given
-    #[arg(long, conflicts_with = "batch")]
+    #[arg(long)]
     pub all: bool,
+    /// Print every solution of up to this many moves more than the shortest, the shortest first
+    #[arg(long, value_name = "N")]
+    pub slack: Option<usize>,
+    /// Leave out solutions of fewer moves
+    #[arg(long, value_name = "N")]
+    pub min_depth: Option<usize>,
+    /// Let these moves come first and last at no cost, like U
+    #[arg(long, value_name = "MOVES")]
+    pub free: Option<String>,
     /// Draw the state after each move, before the solution
-    #[arg(long, conflicts_with_all = ["batch", "all", "method"])]
+    #[arg(long, conflicts_with_all = ["batch", "all", "slack", "method"])]
     pub steps: bool,
     /// Solve the 2x2x2 by one of the course's methods
-    #[arg(long, conflicts_with_all = ["all", "optimal", "moves", "goal", "max_depth"])]
+    #[arg(long, conflicts_with_all = ["all", "optimal", "moves", "goal", "goal_file", "max_depth", "slack", "min_depth", "free"])]
     pub method: Option<Method>,
 }
 
 #[derive(Args)]
 pub struct PuzzleChoice {
-    /// cube2, cube3, corner-twisty, lights5x5 (any size), or a puzzle file
+    /// cube2, cube3, cube4 and up, pyraminx, skewb, megaminx, corner-twisty, lights5x5, sliding4x4, or a puzzle file
     #[arg(value_name = "PUZZLE")]
     pub name: String,
-    /// Use only these moves, like R,U
+    /// Use only these moves, like R,U; a sequence in brackets is one
     #[arg(long, value_name = "MOVES")]
     pub moves: Option<String>,
-    /// Aim at this state; for a board, also `on` or `off`
+    /// Aim at this state, with ? for anything, or at a named goal, like cross; for a board, also `on` or `off`
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
     pub goal: Option<String>,
+    /// Aim at the state in this file, such as a KPattern
+    #[arg(long, value_name = "FILE", conflicts_with = "goal")]
+    pub goal_file: Option<PathBuf>,
+    /// Count an imported puzzle as solved however it is held
+    #[arg(long)]
+    pub any_orientation: bool,
     /// Join the opposite edges of a board
     #[arg(long)]
     pub torus: bool,
+    /// Give a board this many colours; a press adds 1 [default: 2]
+    #[arg(long, value_name = "N", alias = "colors")]
+    pub colours: Option<usize>,
 }
 
 #[derive(Args)]
@@ -250,13 +293,13 @@ pub struct Options {
     /// Which factor of a product acts first [default: left-to-right]
     #[arg(long, global = true)]
     pub order: Option<Order>,
-    /// What counts as one move: htm, qtm or forward [default: the puzzle's own]
+    /// What counts as one move: htm, qtm, stm or forward [default: the puzzle's own]
     #[arg(long, global = true)]
     pub metric: Option<Metric>,
     /// Print one JSON object a line
     #[arg(long, global = true)]
     pub json: bool,
-    /// Print at most this many answers of each query
+    /// Print at most this many answers of each query, or solutions of each state
     #[arg(long, value_name = "N", global = true, value_parser = clap::value_parser!(u64).range(1..))]
     pub limit: Option<u64>,
     /// Make random answers repeatable

@@ -1,4 +1,4 @@
-//! Boards of lights, and other puzzles whose moves commute and undo themselves.
+//! Boards of lights, and other puzzles whose moves commute.
 
 use itertools::Itertools;
 
@@ -11,7 +11,7 @@ use crate::symbol::names;
 pub(in crate::builtins) static ALL: &[Builtin] = &[
     Builtin::new(
         "nullity(+Puzzle:puzzle, -N:integer)",
-        "The size of a basis of quiet patterns. A solvable board has 2^N solutions.",
+        "The size of a basis of quiet patterns. A solvable board has 2^N solutions, or p^N with a prime number p of colours.",
         ["nullity(lights(5, 5))", "2"],
         Function(|engine, args| Ok(engine.puzzle(&args[0])?.nullity(&engine.control)?.into())),
     )
@@ -30,10 +30,11 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
     Builtin::internal(
         "$board(@Title, +Reach:list, +Wraps:text, -Puzzle:puzzle)",
         Function(|engine, args| {
-            let Some((_, [rows, columns])) = args[0].functor() else {
+            let Some((_, [rows, columns, colours @ ..])) = args[0].functor() else {
                 return Err(Fault::expected("board", &args[0]));
             };
-            let board = Board { rows: rows.natural()?, columns: columns.natural()? };
+            let colours = colours.first().map_or(Ok(2), Term::natural)?;
+            let board = Board { rows: rows.natural()?, columns: columns.natural()?, colours };
             let offset = |pair: &Term| match pair.operands(names::MINUS) {
                 Some([down, right]) => Ok((down.small_integer()?, right.small_integer()?)),
                 None => Err(Fault::expected("pair", pair)),

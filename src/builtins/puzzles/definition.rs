@@ -14,7 +14,7 @@ use crate::symbol::{Symbol, names, quoted};
 pub(in crate::builtins) static ALL: &[Builtin] = &[
     Builtin::new(
         "puzzle(+PermsOrFile:text|list(perm), -Puzzle:puzzle)",
-        "A puzzle from a list of `Name: Perm`, or from a puzzle file, which may be `.tws` or KPuzzle `.json`.",
+        "A puzzle from a list of `Name: Perm`, or from a puzzle file, which may be one of twsearch, ksolve+ or cubing.js.",
         ["solve(puzzle([s: (1 2 3 4), t: (1 2)]), (1 3)(2 4))", "\"s2\""],
         Function(|engine, args| {
             if args[0].is_list_cell() {
@@ -28,10 +28,24 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
             Ok(Term::from(from_file(engine, &engine.resolve_path(&path))?))
         }),
     ).unexplained("it only builds a puzzle"),
-    Builtin::internal(
-        "$embedded_puzzle(+Name:text, -Puzzle:puzzle)",
+    Builtin::new(
+        "sliding(+Rows:expression, +Columns:expression, -Puzzle:puzzle)",
+        "Numbered tiles with 0 for the blank, which `U D L R` move. It is solved when they are in order, with the blank last.",
+        ["solve(sliding(2, 3), \"1 2 3/0 4 5\")", "\"R R\""],
         Function(|engine, args| {
-            let name = text_of(&args[0])?;
+            let (rows, columns) = (engine.size(&args[0])?, engine.size(&args[1])?);
+            let make = |engine: &mut Engine| Ok(Term::from(Puzzle::sliding(rows, columns, &engine.control)?));
+            engine.remember(&format!("sliding({rows}, {columns})"), make)
+        }),
+    ).unexplained("it only builds a puzzle"),
+    // A family of puzzles is called with a size, which its file is given as the fact `size/1`.
+    Builtin::internal(
+        "$embedded_puzzle(@Call, -Puzzle:puzzle)",
+        Function(|engine, args| {
+            let (name, size) = match args[0].functor() {
+                Some((name, [size])) => (name.to_string(), format!("size({}).", size.natural()?)),
+                _ => (text_of(&args[0])?, String::new()),
+            };
             let text = engine
                 .program
                 .database
@@ -41,8 +55,9 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
                 .find(|(known, _)| *known == name)
                 .ok_or(Fault::NoValue)?
                 .1;
-            engine.remember(&name, |engine| {
-                Ok(Term::from(from_text(engine, Path::new(&name), text, name.clone())?))
+            let title = print::brief(&args[0]);
+            engine.remember(&title, |engine| {
+                Ok(Term::from(from_text(engine, Path::new(&name), &format!("{text}{size}"), title.clone())?))
             })
         }),
     ),
@@ -106,6 +121,13 @@ fn facts<T, const N: usize>(
     Ok(found)
 }
 
+fn colour_name(engine: &Engine, colour: &Term) -> Res<String> {
+    match colour.view() {
+        View::Var => Err(Fault::unbound()),
+        _ => Ok(print::text(colour, Style::Plain, &engine.control)?.replace([' ', ','], "_")),
+    }
+}
+
 fn read_facts(engine: &mut Engine) -> Res<PuzzleBuilder> {
     let named = |engine: &mut Engine, [name, perm]: [Term; 2]| match name.view() {
         View::Var => {
@@ -113,15 +135,32 @@ fn read_facts(engine: &mut Engine) -> Res<PuzzleBuilder> {
         }
         _ => Ok((text_of(&name)?, Rc::unwrap_or_clone(engine.perm(&perm)?))),
     };
-    let colour = |engine: &mut Engine, [point, colour]: [Term; 2]| match colour.view() {
-        View::Var => Err(Fault::unbound()),
-        _ => Ok((
-            engine.point(&point)?,
-            print::text(&colour, Style::Plain, &engine.control)?.replace([' ', ','], "_"),
-        )),
+    let colour = |engine: &mut Engine, [point, colour]: [Term; 2]| {
+        let name = colour_name(engine, &colour)?;
+        Ok((engine.point(&point)?, name))
     };
     let net_row = |engine: &mut Engine, [faces]: [Term; 1]| {
-        faces.items()?.iter().map(|face| engine.points(face)).collect()
+        let face = |engine: &mut Engine, face: &Term| match face.items() {
+            Ok(items) if items.iter().any(Term::is_nil) => {
+                items.iter().map(|item| (!item.is_nil()).then(|| engine.point(item)).transpose()).collect()
+            }
+            _ => Ok(engine.points(face)?.into_iter().map(Some).collect()),
+        };
+        faces.items()?.iter().map(|points| face(engine, points)).collect::<Res<Vec<Vec<_>>>>()
+    };
+    let outline = |engine: &mut Engine, [point, corners]: [Term; 2]| {
+        let number = |term: &Term| match term.dereference().view() {
+            View::Float(number) => Ok(number),
+            _ => term.dereference().small_integer().map(|number| number as f64),
+        };
+        let corner = |pair: &Term| match pair.operands(names::MINUS) {
+            Some([across, down]) => Ok((number(across)?, number(down)?)),
+            None => Err(Fault::expected("pair", pair)),
+        };
+        Ok((engine.point(&point)?, corners.items()?.iter().map(corner).collect::<Res<_>>()?))
+    };
+    let block = |engine: &mut Engine, [colours]: [Term; 1]| {
+        colours.items()?.iter().map(|name| colour_name(engine, name)).collect()
     };
     let net = facts(engine, "net_row", net_row)?;
     Ok(PuzzleBuilder {
@@ -139,7 +178,14 @@ fn read_facts(engine: &mut Engine) -> Res<PuzzleBuilder> {
         twist_names: facts(engine, "twist_names", |_, [names]| names.items()?.iter().map(text_of).collect())?
             .pop()
             .unwrap_or_default(),
-        sets: Vec::new(),
+        named_goals: facts(engine, "named_goal", |_, [name, state]| Ok((text_of(&name)?, text_of(&state)?)))?,
+        illegal: facts(engine, "illegal_colour", colour)?,
+        blocks: facts(engine, "bandaged_block", block)?,
+        outlines: facts(engine, "point_outline", outline)?,
+        paints: facts(engine, "colour_paint", |engine, [name, paint]| {
+            Ok((colour_name(engine, &name)?, text_of(&paint)?))
+        })?,
+        imported: Default::default(),
         any_scheme: !facts(engine, "any_colour_scheme", |_, []| Ok(()))?.is_empty(),
     })
 }

@@ -4,3 +4,4 @@ pub(crate) mod boards;
 pub(crate) mod definition;
 pub(crate) mod pieces;
 pub(crate) mod solving;
+pub(crate) mod steps;

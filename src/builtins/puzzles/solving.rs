@@ -3,9 +3,9 @@
 use crate::builtins::prelude::*;
 use crate::error::Note;
 use crate::explain::{membership, solution};
-use crate::logic::eval::puzzle_arguments::{loose_word, state, word, word_text};
+use crate::logic::eval::puzzle_arguments::{goal_text, loose_word, state, word, word_text};
 use crate::logic::eval::text::text_of;
-use crate::puzzle::{Outcome, Solution, SolveOptions};
+use crate::puzzle::{Obstacle, Outcome, Solution, SolveOptions};
 
 pub(in crate::builtins) static ALL: &[Builtin] = &[
     Builtin::new(
@@ -14,7 +14,11 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
         ["moves(cube2, \"U\")", "(0 1 3 2)(4 8 16 20)(5 9 17 21)"],
         Function(|engine, args| {
             let puzzle = engine.puzzle(&args[0])?;
-            Ok(word(engine, &puzzle, &args[1])?.perm().into())
+            let moves = word(engine, &puzzle, &args[1])?;
+            if puzzle.tray().is_some() {
+                puzzle.solved().turned_if_possible(&moves.word)?;
+            }
+            Ok(moves.perm().into())
         }),
     ).unexplained("it multiplies moves on more points than anyone follows by hand"),
     Builtin::new(
@@ -34,7 +38,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
         Function(|engine, args| match state(engine, args)?.solve(&options(engine), &engine.control)? {
             Outcome::Solved(solution) => Ok(spelt(engine, &solution)),
             Outcome::Unsolvable(obstacle) => {
-                engine.output.tell([&Note::new(format!("unsolvable: {obstacle}"))]);
+                tell_obstacle(engine, &obstacle);
                 Err(Fault::NoValue)
             }
         }),
@@ -45,7 +49,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
         ["apply(lights(2, 2), \"00/00\", \"r1c1\")", "\"11/10\""],
         Function(|engine, args| {
             let (state, puzzle) = (state(engine, args)?, engine.puzzle(&args[0])?);
-            let after = state.turned(&word(engine, &puzzle, &args[2])?.word);
+            let after = state.turned_if_possible(&word(engine, &puzzle, &args[2])?.word)?;
             Ok(after.as_perm().map_or_else(|| Term::text(after.to_string()), Term::from))
         }),
     ).unexplained("it only turns the puzzle"),
@@ -57,7 +61,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
     ).unexplained("it only compares the state with the goal"),
     Builtin::new(
         "is_solvable(+Puzzle:puzzle, +StateOrScramble:state)",
-        "Some moves solve the state. It is decided without searching for them.",
+        "Some moves solve the state. Unless the puzzle is bandaged, that is decided without searching for them.",
         ["is_solvable(corner_twisty, (b d))", "false"],
         Test(|engine, args| Ok(state(engine, args)?.obstacle(&engine.control)?.is_none())),
     ).explained(solution::solvable),
@@ -73,7 +77,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
     ).unexplained("it is random").impure(),
     Builtin::new(
         "random_moves(+Puzzle:puzzle, +N:expression, -Word:word)",
-        "N random moves, with no generator twice running.",
+        "N random moves, none of which cancels or merges with an earlier one.",
         ["move_count(random_moves(cube2, 25))", "25"],
         Function(|engine, args| {
             let (puzzle, length) = (engine.puzzle(&args[0])?, engine.size(&args[1])?);
@@ -91,7 +95,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
     ).unexplained("it is a search, whose steps nobody would follow by hand"),
     Builtin::new(
         "restrict(+Puzzle:puzzle, +Word:word, -Puzzle:puzzle)",
-        "The puzzle with only these moves as generators.",
+        "The puzzle with only these moves as generators. A sequence in brackets is one.",
         ["order(group(restrict(cube2, \"R U\")))", "29160"],
         Function(|engine, args| {
             Ok(Term::from(engine.puzzle(&args[0])?.restrict(&word_text(engine, &args[1])?)?))
@@ -99,7 +103,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
     ).unexplained("it only builds a puzzle"),
     Builtin::new(
         "with_metric(+Puzzle:puzzle, @Metric, -Puzzle:puzzle)",
-        "The puzzle with `htm`, `qtm` or `forward` as its metric.",
+        "The puzzle with `htm`, `qtm`, `stm` or `forward` as its metric.",
         ["solve(with_metric(cube2, qtm), \"R2\")", "\"R R\""],
         Function(|engine, args| {
             let name = text_of(&args[1])?.to_lowercase();
@@ -108,10 +112,10 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
     ).unexplained("it only builds a puzzle"),
     Builtin::new(
         "with_goal(+Puzzle:puzzle, +StateOrScramble:state, -Puzzle:puzzle)",
-        "The puzzle with another state as its goal.",
+        "The puzzle with another goal: a state, in which `?` stands for anything, or a goal that the puzzle names.",
         ["solve(with_goal(cube2, \"R U\"), \"R\")", "\"U\""],
         Function(|engine, args| {
-            Ok(Term::from(engine.puzzle(&args[0])?.with_goal(&state(engine, args)?.to_string())?))
+            Ok(Term::from(engine.puzzle(&args[0])?.with_goal(&goal_text(engine, args)?)?))
         }),
     ).unexplained("it only builds a puzzle"),
     Builtin::new(
@@ -157,6 +161,11 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
 
 pub(in crate::builtins) fn options(engine: &Engine) -> SolveOptions {
     SolveOptions::new().with_metric(engine.metric())
+}
+
+pub(super) fn tell_obstacle(engine: &Engine, obstacle: &Obstacle) {
+    engine.output.tell([&Note::new(format!("unsolvable: {obstacle}"))]);
+    engine.output.tell(&obstacle.note());
 }
 
 pub(in crate::builtins) fn spelt(engine: &Engine, solution: &Solution) -> Term {

@@ -28,7 +28,8 @@ fn check(
 pub(crate) fn solution(engine: &mut Engine, args: &[Term], truth: &Term, given: &Term) -> Res<Verdict> {
     check(engine, [&args[0], truth, given], |engine, _, moves| {
         let state = super::slips::muted(engine, |engine| state(engine, args))?;
-        let solves = |moves: &MoveSequence| state.turned(&moves.word).is_solved();
+        let solves =
+            |moves: &MoveSequence| state.turned_if_possible(&moves.word).is_ok_and(|end| end.is_solved());
         Ok((!solves(moves)).then(|| match solves(&moves.inverse()) {
             true => "those moves make the state, and it is their inverse that solves it".to_owned(),
             false => "those moves do not solve it".to_owned(),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::text::text_of;
 use crate::logic::print::{self, Style};
-use crate::logic::{Engine, Res, Term, View};
+use crate::logic::{Engine, Fault, Res, Term, View};
 use crate::puzzle::{LooseWord, MoveSequence, Puzzle, ReadAs, State};
 
 /// A move sequence, given as a string or as a list of moves.
@@ -37,6 +37,32 @@ pub(crate) fn loose_word(engine: &mut Engine, term: &Term) -> Res<LooseWord> {
     Ok(word)
 }
 
+/// The text, or if it names a KPattern file, what that holds.
+fn text_or_pattern_file(engine: &Engine, value: &Term) -> Res<String> {
+    let text = text_of(value)?;
+    Ok(if text.ends_with(".json") {
+        engine.output.host.read_file(&engine.resolve_path(&text))?
+    } else {
+        text
+    })
+}
+
+/// The goal that the second argument describes, of the puzzle that is the first.
+pub(crate) fn goal_text(engine: &mut Engine, args: &[Term]) -> Res<String> {
+    let (puzzle, value) = (engine.puzzle(&args[0])?, engine.evaluate_if_possible(&args[1])?);
+    if matches!(value.view(), View::Text(_) | View::Atom(_)) && !value.is_nil() {
+        let text = text_or_pattern_file(engine, &value)?;
+        // Only a goal can be a name, or give the pieces new labels.
+        if text.contains(['?', '{'])
+            || puzzle.named_goal(&text).is_some()
+            || puzzle.state(&text, ReadAs::Either).is_err()
+        {
+            return Ok(text);
+        }
+    }
+    Ok(state(engine, args)?.to_string())
+}
+
 /// The state that the second argument describes, of the puzzle that is the first.
 pub(crate) fn state(engine: &mut Engine, args: &[Term]) -> Res<State> {
     let puzzle = engine.puzzle(&args[0])?;
@@ -45,12 +71,19 @@ pub(crate) fn state(engine: &mut Engine, args: &[Term]) -> Res<State> {
     let items = if value.is_list_cell() { value.items()? } else { Vec::new() };
     let state = match value.view() {
         View::Text(_) | View::Atom(_) if !value.is_nil() => {
-            puzzle.state(&text_of(&value)?, ReadAs::Either)?
+            puzzle.state(&text_or_pattern_file(engine, &value)?, ReadAs::Either)?
         }
         _ if items.iter().any(|item| item.as_text().is_some()) => puzzle
             .state(&items.iter().map(text_of).collect::<Res<Vec<_>>>()?.iter().join("\n"), ReadAs::Either)?,
-        _ if items.iter().any(is_cubie) || (!items.is_empty() && puzzle.board().is_some()) => {
+        _ if items.iter().any(is_cubie)
+            || (!items.is_empty() && (puzzle.board().is_some() || puzzle.tray().is_some())) =>
+        {
             puzzle.state(&print::text(&value, Style::Plain, &engine.control)?, ReadAs::State)?
+        }
+        _ if puzzle.tray().is_some() => {
+            return Err(
+                Fault::expected("state", &value).with_help("write the rows of tiles, like \"1 2/0 3\"")
+            );
         }
         _ => puzzle
             .permuted(&*engine.perm(&value)?)

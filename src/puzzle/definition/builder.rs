@@ -1,6 +1,6 @@
 //! Making a puzzle from permutations. Puzzle files, imports and the Rust API all take this path.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use itertools::{Itertools, chain};
 use rustc_hash::FxHashMap;
@@ -8,11 +8,12 @@ use rustc_hash::FxHashMap;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::group::DenseGroup;
-use crate::perm::{Domain, Perm, Point};
+use crate::perm::{Dense, Domain, Perm, Point};
+use crate::puzzle::import::Imported;
 use crate::puzzle::states::colour_list;
 use crate::puzzle::states::cubies::Cubies;
-use crate::puzzle::{Body, Layout, NamedMoves, Puzzle, Rules};
-use crate::search::{Metric, Turn};
+use crate::puzzle::{Artwork, Body, Layout, NamedMoves, Net, Outline, Puzzle, Rules};
+use crate::search::{Bandages, Metric, Turn};
 use crate::symbol::{Symbol, quoted};
 
 /// Each orientation is a goal of its own, so their number is bounded.
@@ -46,13 +47,18 @@ pub struct PuzzleBuilder {
     pub(crate) solving_moves: Option<String>,
     pub(crate) stages: Vec<String>,
     pub(crate) metric: Metric,
-    /// As for [`Layout::Net`].
-    pub(crate) net: Option<Vec<Vec<Vec<Point>>>>,
+    pub(crate) named_goals: Vec<(String, String)>,
+    pub(crate) illegal: Vec<(Point, String)>,
+    pub(crate) blocks: Vec<Vec<String>>,
+    pub(crate) net: Option<Net<Point>>,
+    pub(crate) outlines: Vec<(Point, Outline)>,
+    /// Colours, each with the name of the paint to draw it in.
+    pub(crate) paints: Vec<(String, String)>,
     /// Named pieces, each with its points in clockwise order.
     pub(crate) pieces: Vec<(String, Vec<Point>)>,
     pub(crate) twist_names: Vec<String>,
     pub(crate) any_scheme: bool,
-    pub(crate) sets: Vec<crate::puzzle::import::Set>,
+    pub(crate) imported: Imported,
 }
 
 impl Puzzle {
@@ -102,6 +108,25 @@ impl PuzzleBuilder {
         self
     }
 
+    /// Names a goal for [`Puzzle::with_goal`]. `state` is read when the goal is first chosen, and may have `?`.
+    pub fn named_goal(mut self, name: impl Into<String>, state: impl Into<String>) -> PuzzleBuilder {
+        self.named_goals.push((name.into(), state.into()));
+        self
+    }
+
+    /// Bandages the puzzle: a move is impossible if it would bring `colour` to `point`. Where a point was given no
+    /// colour, its name is its colour.
+    pub fn illegal_colour(mut self, point: Point, colour: impl Into<String>) -> PuzzleBuilder {
+        self.illegal.push((point, colour.into()));
+        self
+    }
+
+    /// Bandages the puzzle: a move is impossible if it would move some points of these colours, but not all.
+    pub fn bandaged_block<T: Into<String>>(mut self, colours: impl IntoIterator<Item = T>) -> PuzzleBuilder {
+        self.blocks.push(colours.into_iter().map(Into::into).collect());
+        self
+    }
+
     /// Sets the puzzle's own metric, which is otherwise the half-turn metric.
     pub fn metric(mut self, metric: Metric) -> PuzzleBuilder {
         self.metric = metric;
@@ -140,6 +165,15 @@ impl PuzzleBuilder {
             self.colours.iter().map(|(point, name)| format!("colour({point}, {})", atom(name))),
             self.solving_moves.iter().map(|moves| format!("solving_moves({})", quoted(moves, '"'))),
             self.stages.iter().map(|moves| format!("stage({})", quoted(moves, '"'))),
+            self.named_goals.iter().map(|(name, state)| format!(
+                "named_goal({}, {})",
+                atom(name),
+                quoted(state, '"')
+            )),
+            self.illegal.iter().map(|(point, name)| format!("illegal_colour({point}, {})", atom(name))),
+            self.blocks
+                .iter()
+                .map(|block| format!("bandaged_block([{}])", block.iter().map(|name| atom(name)).join(", "))),
             (self.metric != Metric::default()).then(|| format!("metric({})", self.metric.name())),
         );
         format!("puzzle([{generators}]{})", facts.map(|fact| format!(", {fact}")).join(""))
@@ -167,17 +201,16 @@ impl PuzzleBuilder {
                 .push(name, perm.cycles().iter().map(|cycle| indices(cycle)).collect::<Result<Vec<_>>>()?);
         }
         let rotations = domain.all_dense(self.rotations.iter().map(|(_, perm)| perm));
-        if DenseGroup::new(domain.len(), rotations.clone()).order(control)? > MOST_ORIENTATIONS.into() {
-            return Err(Error::limit(format!(
-                "the rotations give more than {MOST_ORIENTATIONS} orientations"
-            )));
-        }
+        check_orientations(domain.len(), &rotations, control)?;
+        let index = |point: Point| Ok(indices(&[point])?[0]);
         let layout = match &self.net {
             Some(net) => {
-                let row =
-                    |row: &Vec<Vec<Point>>| row.iter().map(|face| indices(face)).collect::<Result<Vec<_>>>();
-                let net = net.iter().map(row).collect::<Result<Vec<_>>>()?;
-                if !net.iter().flatten().flatten().copied().sorted().eq(0..domain.len()) {
+                let face = |face: &Vec<Option<Point>>| {
+                    face.iter().map(|point| point.map(index).transpose()).collect()
+                };
+                let net: Net<usize> =
+                    net.iter().map(|row| row.iter().map(face).collect()).collect::<Result<_>>()?;
+                if !net.iter().flatten().flatten().flatten().copied().sorted().eq(0..domain.len()) {
                     return Err(Error::input("the net must show every point of the puzzle exactly once"));
                 }
                 Layout::Net(net)
@@ -192,35 +225,83 @@ impl PuzzleBuilder {
             Some(text) => named_moves.read(text, &mut Vec::new())?.into(),
             None => Arc::clone(&generators),
         };
-        let (degree, all_generators) = (domain.len(), Arc::clone(&generators));
-        let stages = read_stages(&self.stages, &named_moves, &solving, degree, control)?;
-        let body = Body {
-            degree,
-            domain: domain.into(),
-            named_moves,
-            layout,
-            cubies,
-            pieces: OnceLock::new(),
-            sets: self.sets,
-            all_generators,
-            stages,
+        let outlines = self.outlines.iter().map(|(point, outline)| Ok((index(*point)?, outline.clone())));
+        let artwork =
+            Artwork::new(outlines.collect::<Result<_>>()?, &self.paints, domain.len(), &colour_names)?;
+        let bandages = self.bandages(&colour_names, index)?;
+        let Imported { sets, rotations: spare_rotations, pivots, forbidden_pairs } = self.imported;
+        let rotation_names = self.rotations.iter().map(|(name, _)| name).chain(&spare_rotations);
+        let pair = |names: &[String; 2]| {
+            let turns = named_moves.power_of(&named_moves.read(&names.join(" "), &mut Vec::new())?, 1);
+            <[Turn; 2]>::try_from(turns)
+                .map_err(|_| Error::input(format!("`{}` is not a pair of moves", names.join(" "))))
         };
-        let (goal, colour_names, any_scheme, metric) =
-            (goal.into(), colour_names.into(), self.any_scheme, self.metric);
-        Ok(Puzzle::new(Rules {
-            title,
-            body: Arc::new(body),
-            generators,
-            solving,
-            rotations,
-            home: Arc::clone(&goal),
-            goal,
-            colour_names,
-            any_scheme,
-            metric,
-            is_restricted: false,
-            lists: Default::default(),
-        }))
+        let mut forbidden_pairs: Vec<_> = forbidden_pairs.iter().map(pair).collect::<Result<_>>()?;
+        // Powers of one move never stand together anyway.
+        forbidden_pairs.retain(|[first, second]| first.index != second.index);
+        let body = Body {
+            degree: domain.len(),
+            layout,
+            artwork,
+            cubies,
+            sets,
+            all_generators: generators,
+            all_rotations: rotation_names.filter_map(|name| named_moves.turn(name)).collect(),
+            stages: read_stages(&self.stages, &named_moves, &solving, domain.len(), control)?,
+            named_goals: self.named_goals,
+            bandages,
+            pivots: pivots
+                .iter()
+                .filter_map(|(name, point)| Some((named_moves.turn(name)?.index, *point)))
+                .collect(),
+            forbidden_pairs,
+            domain: domain.into(),
+            ..Body::default()
+        };
+        let (any_scheme, metric) = (self.any_scheme, self.metric);
+        let rules = Rules::new(title, body, named_moves, goal, colour_names);
+        let puzzle = Puzzle::new(Rules { solving, rotations, any_scheme, metric, ..rules });
+        match puzzle.illegality(&puzzle.rules().home) {
+            Some(cause) => Err(Error::input(format!("the solved state is illegal: {cause}"))),
+            None => Ok(puzzle),
+        }
+    }
+
+    fn bandages(&self, colour_names: &[String], index: impl Fn(Point) -> Result<usize>) -> Result<Bandages> {
+        if self.blocks.len() > Bandages::MOST_BLOCKS {
+            return Err(Error::limit(format!("a puzzle may have at most {} blocks", Bandages::MOST_BLOCKS)));
+        }
+        let number = |name: &String| {
+            let stranger =
+                || Error::input(format!("a bandage names `{name}`, which is not a colour of this puzzle"));
+            colour_names
+                .iter()
+                .position(|known| known == name)
+                .map(|colour| colour as u32)
+                .ok_or_else(stranger)
+        };
+        let pairs = self.illegal.iter().map(|(point, name)| Ok((index(*point)?, number(name)?)));
+        Ok(Bandages {
+            illegal: pairs
+                .collect::<Result<Vec<_>>>()?
+                .into_iter()
+                .into_group_map()
+                .into_iter()
+                .sorted()
+                .collect(),
+            blocks: self
+                .blocks
+                .iter()
+                .map(|block| block.iter().map(number).collect())
+                .collect::<Result<_>>()?,
+        })
+    }
+}
+
+pub(super) fn check_orientations(degree: usize, rotations: &[Dense], control: &Control) -> Result<()> {
+    match DenseGroup::new(degree, rotations.to_vec()).order(control)? > MOST_ORIENTATIONS.into() {
+        true => Err(Error::limit(format!("the rotations give more than {MOST_ORIENTATIONS} orientations"))),
+        false => Ok(()),
     }
 }
 

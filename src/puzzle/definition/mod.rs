@@ -1,7 +1,13 @@
-//! Defining a puzzle: its named moves, its colours and its layout.
+//! Defining a puzzle: its named moves, its colours and its layout; and deriving one puzzle from another.
 
 pub(super) mod board;
 pub(super) mod builder;
+pub(super) mod cubing_notation;
+mod goals;
 pub(super) mod named_moves;
+mod possible_moves;
 pub(super) mod sequence;
+pub(super) mod slices;
+pub(super) mod sliding;
+mod variants;
 pub(super) mod words;

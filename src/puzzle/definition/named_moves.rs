@@ -1,16 +1,17 @@
 //! A puzzle's named moves: reading them, writing them and applying them.
 
 use std::hash::BuildHasher;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashTable;
 use itertools::Itertools;
 use num_integer::Integer;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::cubing_notation::{Axis, CubingNotation};
 use super::words::write_move;
 use crate::control::Control;
-use crate::error::{Note, Result};
+use crate::error::{ErrorKind, Note, Result};
 use crate::perm::{Dense, Sparse, SparsePerms};
 use crate::search::{Turn, least_power};
 use crate::syntax::moves::{self, Names};
@@ -32,6 +33,8 @@ pub(in crate::puzzle) struct NamedMoves {
     by_byte: Vec<(Option<u32>, bool)>,
     /// For a small puzzle, each move's powers from -2 to 2.
     small_powers: OnceLock<Vec<[Dense; 5]>>,
+    /// Worked out only when a name is not found.
+    cubing_notation: OnceLock<CubingNotation>,
 }
 
 impl NamedMoves {
@@ -55,11 +58,31 @@ impl NamedMoves {
         self.perms.push(cycles);
     }
 
+    /// Adds a move to a copy of `names`, unless they have one of that name.
+    pub fn add(names: &mut Arc<NamedMoves>, name: &str, perm: &Dense) -> Turn {
+        if let Some(known) = names.turn(name) {
+            return known;
+        }
+        let NamedMoves { text, ends, longest, perms, lengths, by_byte, .. } = &**names;
+        let mut more = NamedMoves {
+            text: text.clone(),
+            ends: ends.clone(),
+            longest: *longest,
+            perms: perms.clone(),
+            lengths: lengths.clone(),
+            by_byte: by_byte.clone(),
+            ..NamedMoves::default()
+        };
+        more.push(name, perm.cycles());
+        *names = Arc::new(more);
+        Turn::new(names.len() - 1, 1)
+    }
+
     pub fn len(&self) -> usize {
         self.perms.len()
     }
 
-    fn name(&self, index: usize) -> &str {
+    pub fn name(&self, index: usize) -> &str {
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.text[start as usize..self.ends[index] as usize]
     }
@@ -79,6 +102,11 @@ impl NamedMoves {
         by_name.find(FxBuildHasher.hash_one(name), |&index| self.name(index as usize) == name).copied()
     }
 
+    /// The move of exactly this name.
+    pub fn turn(&self, name: &str) -> Option<Turn> {
+        self.index_of(name).map(|index| Turn { index, power: 1 })
+    }
+
     /// The move that `turn` is a power of.
     pub fn perm(&self, turn: Turn) -> Sparse<'_> {
         self.perms.get(turn.index as usize)
@@ -94,11 +122,70 @@ impl NamedMoves {
         Turn { index, power: order.map_or(power, |order| least_power(power, order)) as i32 }
     }
 
+    /// The inverse of a word if `power` is -1. For any other power, its moves must commute.
+    pub fn power_of(&self, word: &[Turn], power: i64) -> Vec<Turn> {
+        let powers = word.iter().map(|turn| self.reduced(turn.index, power * i64::from(turn.power)));
+        let powers = powers.filter(|turn| turn.power != 0);
+        if power < 0 { powers.rev().collect() } else { powers.collect() }
+    }
+
+    /// A word of moves that commute, with all the powers of each put together.
+    pub fn merged(&self, word: impl IntoIterator<Item = Turn>) -> Vec<Turn> {
+        let word = word.into_iter().collect_vec();
+        let total = |index: u32| {
+            word.iter().filter(|turn| turn.index == index).map(|turn| i64::from(turn.power)).sum()
+        };
+        let totals =
+            word.iter().map(|turn| turn.index).unique().map(|index| self.reduced(index, total(index)));
+        totals.filter(|turn| turn.power != 0).collect()
+    }
+
+    pub fn product(&self, word: &[Turn], degree: usize) -> Dense {
+        let mut origins = (0..degree).collect_vec();
+        self.apply_cycles(word, &mut origins);
+        Dense::from_fn(degree, |point| origins[point]).inverse()
+    }
+
+    fn cubing_notation(&self) -> &CubingNotation {
+        self.cubing_notation.get_or_init(|| CubingNotation::of(self))
+    }
+
+    pub fn axes(&self) -> &[Axis] {
+        &self.cubing_notation().axes
+    }
+
     pub fn read(&self, text: &str, notes: &mut Vec<Note>) -> Result<Vec<Turn>> {
-        Ok(moves::parse(text, &mut &*self, notes)?
-            .into_iter()
-            .map(|(index, power)| Turn { index, power })
-            .collect())
+        // The grammar would take a last `(1,0)` for a solver's count of moves.
+        let is_twists =
+            text.contains([',', '/']) && text.trim_start().starts_with(|c: char| !c.is_alphabetic());
+        if is_twists && let Some(word) = self.cubing_notation().read_slashes(text) {
+            return Ok(word);
+        }
+        let known = notes.len();
+        match moves::parse(text, &mut &*self, notes) {
+            Ok(moves) => Ok(moves.into_iter().map(|(index, power)| Turn { index, power }).collect()),
+            Err(error) if error.kind() != ErrorKind::Input => Err(error),
+            Err(_) => {
+                notes.truncate(known);
+                let mut names = WithCubingNotation { own: self, others: Vec::new() };
+                let moves = moves::parse(text, &mut names, notes)?;
+                Ok(moves.into_iter().flat_map(|written| names.word(written)).collect())
+            }
+        }
+    }
+
+    /// Each move as it is written, with the named moves that it stands for.
+    pub fn read_apart(&self, text: &str) -> Result<Vec<(String, Vec<Turn>)>> {
+        let mut names = WithCubingNotation { own: self, others: Vec::new() };
+        let moves = moves::parse(text, &mut &*self, &mut Vec::new())
+            .or_else(|_| moves::parse(text, &mut names, &mut Vec::new()))?;
+        let item = |(index, power): moves::Move| {
+            let mut spelt = String::new();
+            let other = (index as usize).checked_sub(self.len()).map(|at| &names.others[at].0);
+            other.into_iter().for_each(|name| write_move(&mut spelt, name, power, |_| false));
+            (if power == 1 { spelt } else { format!("({spelt})") }, names.word((index, power)))
+        };
+        Ok(moves.into_iter().map(item).collect())
     }
 
     pub fn spell(&self, word: &[Turn]) -> String {
@@ -137,7 +224,7 @@ impl NamedMoves {
         word.iter().for_each(|&turn| self.perm(turn).carry(turn.power.into(), values, &mut spare));
     }
 
-    fn commute(&self, a: Turn, b: Turn) -> bool {
+    pub fn commute(&self, a: Turn, b: Turn) -> bool {
         let [a, b] = [a, b].map(|turn| self.perm(turn).pairs(turn.power.into()).collect::<FxHashMap<_, _>>());
         let image = |map: &FxHashMap<usize, usize>, point: usize| map.get(&point).copied().unwrap_or(point);
         a.keys().chain(b.keys()).all(|&point| image(&b, image(&a, point)) == image(&a, image(&b, point)))
@@ -209,6 +296,40 @@ impl Names for &NamedMoves {
             near.map_or(String::new(), |near| near + " "),
             digit_rule.unwrap_or_default()
         ))
+    }
+}
+
+/// The named moves, and after them the names of cubing notation that have been met.
+struct WithCubingNotation<'a> {
+    own: &'a NamedMoves,
+    others: Vec<(String, Vec<Turn>)>,
+}
+
+impl WithCubingNotation<'_> {
+    fn word(&self, (index, power): moves::Move) -> Vec<Turn> {
+        match (index as usize).checked_sub(self.own.len()) {
+            Some(at) => self.own.power_of(&self.others[at].1, power.into()),
+            None => vec![Turn { index, power }],
+        }
+    }
+}
+
+impl Names for WithCubingNotation<'_> {
+    fn longest_prefix(&mut self, text: &str) -> Option<(u32, usize)> {
+        let own = self.own.longest_prefix(text);
+        let is_longer = |&(_, length): &(Vec<Turn>, usize)| own.is_none_or(|(_, own)| own < length);
+        let Some((word, length)) = self.own.cubing_notation().longest_prefix(text).filter(is_longer) else {
+            return own;
+        };
+        let at = self.others.iter().position(|(name, _)| *name == text[..length]).unwrap_or_else(|| {
+            self.others.push((text[..length].to_owned(), self.own.merged(word)));
+            self.others.len() - 1
+        });
+        Some(((self.own.len() + at) as u32, length))
+    }
+
+    fn hint(&self, word: &str) -> Option<String> {
+        self.own.hint(word)
     }
 }
 

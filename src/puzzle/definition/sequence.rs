@@ -86,11 +86,15 @@ impl MoveSequence {
         &self.notes
     }
 
-    /// The permutation that it makes, with its moves applied from left to right.
+    /// The permutation that it makes, with its moves applied from left to right. On a sliding puzzle that
+    /// depends on the state, so it is what the moves do to the solved one, as far as they are possible.
     pub fn perm(&self) -> Perm {
-        let mut origins: Vec<usize> = (0..self.puzzle.body().degree).collect();
-        self.puzzle.body().named_moves.apply(&self.word, &mut origins);
-        self.puzzle.domain().perm(&Dense::from_fn(origins.len(), |point| origins[point]).inverse())
+        if self.puzzle.tray().is_some() {
+            let (tiles, cells) = (self.puzzle.solved().turned(&self.word).colours, self.puzzle.body().degree);
+            let homes = Dense::from_fn(cells, |cell| (tiles[cell] as usize + cells - 1) % cells);
+            return self.puzzle.domain().perm(&homes.inverse());
+        }
+        self.puzzle.domain().perm(&self.puzzle.named_moves().product(&self.word, self.puzzle.body().degree))
     }
 
     /// The sequence that undoes it.

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::best::Method;
+use super::listing::Listing;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::puzzle::{Obstacle, Outcome, Solution, SolveOptions, State};
@@ -10,9 +11,26 @@ use crate::search::linear::Bits;
 use crate::search::{MoveSet, random_walks};
 
 impl State {
-    /// Gives `visit` every shortest solution until it breaks, with moves that commute in one order only.
+    /// Gives `visit` every shortest solution until it breaks, with moves that commute in one order only. With
+    /// [slack](SolveOptions::with_slack) it goes on to longer ones, the shortest first, and leaves out any that
+    /// passes through the goal.
+    ///
     /// Where a solution is just a set of moves, as on a board, it gives every such set unless `options` asks
-    /// for optimal ones; they come shortest first if there are at most 65,536.
+    /// for optimal ones or gives a slack; they come shortest first if there are at most 65,536.
+    ///
+    /// ```
+    /// use permlog::{Control, ReadAs, Session, SolveOptions};
+    /// use std::ops::ControlFlow;
+    ///
+    /// let sune = Session::new().puzzle("cube3")?.restrict("R U")?.state("R U R' U R U2 R'", ReadAs::Scramble)?;
+    /// let mut lengths = Vec::new();
+    /// sune.solve_all(&SolveOptions::new().with_slack(Some(7)), &Control::new(), |solution| {
+    ///     lengths.push(solution.len());
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// assert_eq!(lengths, [7, 13, 14, 14]);
+    /// # Ok::<(), permlog::Error>(())
+    /// ```
     ///
     /// # Errors
     /// As for [`solve`](State::solve).
@@ -22,22 +40,32 @@ impl State {
         control: &Control,
         mut visit: impl FnMut(Solution) -> ControlFlow<()>,
     ) -> Result<Option<Obstacle>> {
+        let wants_every_set = !options.optimal && options.slack.or(self.slack()).is_none();
+        let is_binary = self.puzzle.solver(control)?.linear.is_some()
+            && self.requests.is_none()
+            && !self.has_word_rules();
+        if is_binary && options.slack.is_none() && options.min_depth == 0 {
+            return self.each_solving_set(options, control, &mut visit);
+        }
+        let slack =
+            if wants_every_set && self.puzzle.board().is_some() { Some(usize::MAX) } else { options.slack };
+        match Listing::new(self, &options.clone().with_slack(slack), control)? {
+            Ok(listing) => listing.each(control, &mut visit).map(|()| None),
+            Err(obstacle) => Ok(Some(obstacle)),
+        }
+    }
+
+    fn each_solving_set(
+        &self,
+        options: &SolveOptions,
+        control: &Control,
+        visit: &mut dyn FnMut(Solution) -> ControlFlow<()>,
+    ) -> Result<Option<Obstacle>> {
         const MOST_SORTED: usize = 1 << 16;
-        let is_linear = self.puzzle.solver(control)?.linear.is_some();
-        let best = match self.solve(&options.clone().with_optimal(options.optimal || !is_linear), control)? {
+        let best = match self.solve(options, control)? {
             Outcome::Solved(best) => best,
             Outcome::Unsolvable(obstacle) => return Ok(Some(obstacle)),
         };
-        if !is_linear {
-            self.puzzle.group_solver(control)?.each_of_length(
-                self,
-                (best.len(), true),
-                options,
-                control,
-                &mut |word| Ok(visit(Solution::replayed(self, word, Method::Exhaustive, best.len())?)),
-            )?;
-            return Ok(None);
-        }
         let Ok(mut sets) = self.solving_sets(usize::MAX, control)? else { return Ok(None) };
         let mut sorted = Vec::new();
         if sets.total() <= MOST_SORTED.min(control.spare_memory() / (self.colours.len() + 64)).into() {
@@ -71,17 +99,21 @@ impl State {
         control: &Control,
     ) -> Result<Option<Solution>> {
         let mut found = None;
-        self.puzzle.group_solver(control)?.each_of_length(
-            self,
-            (length, false),
-            options,
-            control,
-            &mut |word| {
-                found = Some(Solution::replayed(self, word, Method::Exhaustive, 0)?);
+        let (puzzle, metric) = (&self.puzzle, self.puzzle.metric(options.metric));
+        let Some(group) = puzzle.group_solver(control)?.locate(self, control)? else { return Ok(None) };
+        for (class, start) in
+            group.starts.iter().flat_map(|(class, starts)| starts.iter().map(move |start| (class, start)))
+        {
+            let solver = group.solver.optimal_solver(class, metric, control)?;
+            let keep = &mut |word: &[usize]| {
+                found = Some(puzzle.named_word(solver.moves(), word, metric));
                 Ok(ControlFlow::Break(()))
-            },
-        )?;
-        Ok(found)
+            };
+            if solver.each_of_length(start, length, control, keep)?.is_break() {
+                break;
+            }
+        }
+        found.map(|word| Solution::replayed(self, word, Method::Exhaustive, 0)).transpose()
     }
 
     /// Tries uniformly random walks of up to `length` moves from this state, from the seed of `control`, until
@@ -96,6 +128,10 @@ impl State {
         control: &Control,
     ) -> Result<(Solution, u64)> {
         let (puzzle, metric) = (&self.puzzle, self.puzzle.metric(options.metric));
+        puzzle.needs_group()?;
+        if puzzle.is_masked() {
+            return Err(Error::input("random walks need a goal with no `?`"));
+        }
         let moves = MoveSet::new(&puzzle.all_dense(&puzzle.rules().solving, control)?, metric, control)?;
         if moves.len() == 0 {
             return Err(Error::input("no move of this puzzle changes anything"));

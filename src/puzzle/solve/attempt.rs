@@ -14,7 +14,7 @@ use crate::search::{
 };
 
 /// The solving of one state.
-pub(super) struct Attempt<'a> {
+pub(in crate::puzzle) struct Attempt<'a> {
     pub state: &'a State,
     pub metric: Metric,
     pub options: &'a SolveOptions,
@@ -23,10 +23,9 @@ pub(super) struct Attempt<'a> {
 }
 
 /// A solvable state, as elements of the puzzle's group.
-pub(super) struct InGroup<'a> {
+pub(in crate::puzzle) struct InGroup<'a> {
     pub solver: &'a GroupSolver,
-    /// Each class of goals that the state can reach, with a start for each orientation in it that it can
-    /// reach.
+    /// Each class of goals that the state can reach, with a start for each way to reach it.
     pub starts: Vec<(&'a GoalClass, Vec<Start>)>,
 }
 
@@ -163,13 +162,8 @@ impl<'a> Attempt<'a> {
         Ok(())
     }
 
-    /// The moves that made the state, backwards, if solutions may use them all and they lead to the goal.
     pub fn undone_scramble(&self) -> Option<Vec<Turn>> {
-        let puzzle = &self.state.puzzle;
-        let is_allowed = |turn: &Turn| puzzle.rules().solving.contains(&Turn { power: 1, ..*turn });
-        let undone =
-            puzzle.inverse_word(self.state.scramble.as_ref().filter(|word| word.iter().all(is_allowed))?);
-        self.tidied(undone).ok().filter(|word| self.state.turned(word).is_solved())
+        self.state.undone(self.metric)
     }
 
     fn tidied(&self, word: Vec<Turn>) -> Result<Vec<Turn>> {

@@ -9,6 +9,7 @@ pub(crate) enum Method {
     Linear,
     Multiphase,
     Short(Technique),
+    Reduction,
     Minkwitz,
     Undo,
     RandomWalk,
@@ -24,6 +25,7 @@ impl Method {
             Method::Short(Technique::Beam) => ("beam", "comes from a beam search"),
             Method::Short(Technique::Chain) => ("chain", "comes from a chain of subgroups"),
             Method::Short(Technique::Commutators) => ("commutators", "comes from inserting commutators"),
+            Method::Reduction => ("reduction", "comes from solving a row or a column at a time"),
             Method::Minkwitz => ("minkwitz", "comes from Minkwitz's method, whose solutions are long"),
             Method::Undo => ("undo", "only undoes the scramble"),
             Method::RandomWalk => ("random", "comes from random moves"),
@@ -32,7 +34,7 @@ impl Method {
 }
 
 #[derive(Default)]
-pub(super) struct Best {
+pub(in crate::puzzle) struct Best {
     pub found: Option<(Vec<Turn>, Method)>,
     /// It is proved that no solution has fewer moves.
     pub lower_bound: usize,

@@ -14,10 +14,16 @@ use crate::group::pieces::PieceOrbit;
 use crate::group::{Group, odd_parts};
 use crate::perm::Dense;
 use crate::puzzle::states::colour_scheme::{identity_of, shown_at};
-use crate::puzzle::{Obstacle, State};
+use crate::puzzle::{Obstacle, Puzzle, State};
 use crate::text::{counted, excerpt};
 
-pub(super) fn explain(state: &State, control: &Control) -> Result<Obstacle> {
+pub(in crate::puzzle) fn explain(state: &State, control: &Control) -> Result<Obstacle> {
+    let puzzle = &state.puzzle;
+    if puzzle.is_masked() {
+        // The state may be one that no moves could make, which is the more telling cause.
+        let piece = (!state.is_masked() && puzzle.board().is_none()).then(|| impossible_piece(state));
+        return Ok(piece.flatten().unwrap_or_else(|| Obstacle::new("unreachable", no_sequence(puzzle))));
+    }
     match check_invariants(state, control)? {
         Err(obstacle) => Ok(obstacle),
         Ok(Kept { goal, arrangement }) => out_of_reach(state, goal, arrangement.as_ref(), control),
@@ -25,14 +31,14 @@ pub(super) fn explain(state: &State, control: &Control) -> Result<Obstacle> {
 }
 
 /// A state that keeps the familiar invariants.
-pub(super) struct Kept<'a> {
+pub(in crate::puzzle) struct Kept<'a> {
     goal: &'a [u32],
     /// What takes the goal to it, if its colours decide that.
     arrangement: Option<Dense>,
 }
 
 /// It needs no stabilizer chain. Where the goal has one orientation, an obstacle is a proof.
-pub(super) fn check_invariants<'a>(
+pub(in crate::puzzle) fn check_invariants<'a>(
     state: &'a State,
     control: &Control,
 ) -> Result<Result<Kept<'a>, Obstacle>> {
@@ -81,6 +87,11 @@ pub(super) fn check_invariants<'a>(
     Ok(Ok(Kept { goal, arrangement: (whole.carry(goal) == state.colours).then_some(whole) }))
 }
 
+fn no_sequence(puzzle: &Puzzle) -> String {
+    let moves = excerpt(&puzzle.spell(&puzzle.rules().solving));
+    format!("no sequence of the moves {moves} leads from this state to the goal")
+}
+
 /// What the solving moves keep and the state breaks. `arrangement` takes the goal to it, if that is known.
 fn out_of_reach(
     state: &State,
@@ -89,8 +100,7 @@ fn out_of_reach(
     control: &Control,
 ) -> Result<Obstacle> {
     let (puzzle, group) = (&state.puzzle, &state.puzzle.group_solver(control)?.group);
-    let moves = excerpt(&puzzle.spell(&puzzle.rules().solving));
-    let detail = format!("no sequence of the moves {moves} leads from this state to the goal");
+    let detail = no_sequence(puzzle);
     let within = Group::on(puzzle.domain().clone(), group.clone());
     let colours_on =
         |colours: &[u32], orbit: &[usize]| orbit.iter().map(|&point| colours[point]).sorted().collect_vec();
@@ -115,8 +125,8 @@ fn out_of_reach(
 pub(in crate::puzzle) fn impossible_piece(state: &State) -> Option<Obstacle> {
     let (puzzle, names) = (&state.puzzle, state.colour_names());
     let position =
-        |points: &[usize]| match puzzle.body().cubies.as_ref().and_then(|cubies| cubies.name_at(points[0])) {
-            Some(name) => name.to_owned(),
+        |points: &[usize]| match puzzle.body().cubies.as_ref().and_then(|cubies| cubies.side_at(points[0])) {
+            Some((name, _)) => name.to_owned(),
             None => excerpt(&points.iter().sorted().map(|&point| puzzle.domain().point(point)).join("-")),
         };
     let colours = |points: &[usize]| {
@@ -124,7 +134,7 @@ pub(in crate::puzzle) fn impossible_piece(state: &State) -> Option<Obstacle> {
     };
     for orbit in puzzle.pieces() {
         let identity = |points: &Vec<usize>, colours: &[u32]| identity_of(orbit, shown_at(points, colours));
-        let real = orbit.pieces.iter().map(|points| identity(points, &puzzle.rules().goal)).counts();
+        let real = orbit.pieces.iter().map(|points| identity(points, &puzzle.rules().home)).counts();
         let found = orbit.pieces.iter().map(|points| identity(points, &state.colours)).collect_vec();
         let stock = |piece: &Vec<u32>| real.get(piece).copied().unwrap_or(0);
         let is_surplus =

@@ -7,9 +7,25 @@ use itertools::Itertools;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::perm::{Perm, Point};
-use crate::puzzle::{Puzzle, Rules, Solution, SolveOptions};
+use crate::puzzle::{Puzzle, Rules, Solution, SolveOptions, Wildcards};
 
 impl Puzzle {
+    /// Its rules with other colours, and with just one colouring for a goal.
+    fn recoloured(&self, goal: Vec<u32>, names: Vec<String>) -> Rules {
+        let goal: Arc<[u32]> = goal.into();
+        Rules {
+            home: Arc::clone(&goal),
+            goal,
+            listed_goals: Arc::default(),
+            wildcards: Wildcards::after(names.len()),
+            colour_names: names.into(),
+            free: Arc::default(),
+            rotations: Vec::new(),
+            any_scheme: false,
+            ..self.rules().clone()
+        }
+    }
+
     /// A word whose product is `perm`, or nothing if `perm` is not in the puzzle's group. It uses only the
     /// solving moves if they can make `perm`, and otherwise all the generators. Colours and rotations play no
     /// part. As with [`State::solve`](crate::State::solve), the result says whether it is proved shortest.
@@ -32,19 +48,15 @@ impl Puzzle {
         options: &SolveOptions,
         control: &Control,
     ) -> Result<Option<Solution>> {
+        self.needs_group()?;
         let Some(dense) = self.domain().dense(perm) else { return Ok(None) };
         let rules = self.rules();
         for (exact, solving) in self.0.exact.iter().zip([&rules.solving, &rules.generators]) {
             let exact = exact.get_or_init(|| {
-                let goal = (0..rules.body.degree as u32).collect();
-                let colour_names = self.domain().points().iter().map(ToString::to_string).collect();
+                let names = self.domain().points().iter().map(ToString::to_string).collect();
                 Puzzle::new(Rules {
-                    goal,
-                    colour_names,
                     solving: Arc::clone(solving),
-                    rotations: Vec::new(),
-                    any_scheme: false,
-                    ..rules.clone()
+                    ..self.recoloured((0..rules.body.degree as u32).collect(), names)
                 })
             });
             if let Some(solution) =
@@ -79,6 +91,7 @@ impl Puzzle {
         options: &SolveOptions,
         control: &Control,
     ) -> Result<Option<Solution>> {
+        self.needs_group()?;
         if points.len() != images.len() {
             return Err(Error::input(format!(
                 "there are {} points, but {} images",
@@ -100,14 +113,7 @@ impl Puzzle {
         if start.iter().counts() != goal.iter().counts() {
             return Ok(None);
         }
-        let colour_names = (0..=points.len()).map(|colour| colour.to_string()).collect();
-        let rules = Rules {
-            goal: goal.into(),
-            colour_names,
-            rotations: Vec::new(),
-            any_scheme: false,
-            ..self.rules().clone()
-        };
+        let rules = self.recoloured(goal, (0..=points.len()).map(|colour| colour.to_string()).collect());
         Ok(Puzzle::new(rules).state_of(start).solve(options, control)?.solution())
     }
 }

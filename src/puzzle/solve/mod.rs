@@ -2,15 +2,16 @@
 
 mod alternatives;
 mod attempt;
+mod bandaged;
 mod best;
 pub(super) mod diagnosis;
-mod distances;
 mod factorization;
-mod group_solver;
-pub(super) mod linear_solver;
-mod quiet_patterns;
-mod scrambles;
+pub(super) mod group_solver;
+pub(super) mod linear;
+pub(super) mod listing;
 mod short_solvers;
+mod sliding;
 pub(super) mod solution;
 pub(super) mod solver;
-mod strategy;
+pub(super) mod strategy;
+pub(super) mod word_rules;

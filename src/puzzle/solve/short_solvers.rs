@@ -15,7 +15,7 @@ use crate::search::pieces::{Alphabet, Letter, Pieces, Word};
 use crate::search::{Metric, MoveSet, ShortSolver, Turn};
 
 /// Which puzzles are too large to lay out in pieces.
-pub(super) struct PieceLimits {
+pub(in crate::puzzle) struct PieceLimits {
     pub most_letters: usize,
     /// Of the letters squared, times the points.
     pub most_products: usize,
@@ -25,7 +25,7 @@ pub(super) struct PieceLimits {
 
 /// The solvers for one goal, one for each metric.
 #[derive(Default)]
-pub(super) struct ShortSolvers([OnceLock<Option<ShortSolver>>; 3]);
+pub(in crate::puzzle) struct ShortSolvers([OnceLock<Option<ShortSolver>>; 3]);
 
 impl ShortSolvers {
     /// Nothing if the puzzle is too large.
@@ -71,7 +71,7 @@ fn short_solver(
 
 impl Puzzle {
     /// The length in `metric` of each of `moves`, which are powers of the solving moves.
-    pub(super) fn costs(&self, moves: &MoveSet, metric: Metric) -> Vec<usize> {
+    pub(in crate::puzzle) fn costs(&self, moves: &MoveSet, metric: Metric) -> Vec<usize> {
         let cost =
             |&turn: &Turn| self.one_token_a_move(&[self.named(turn, Metric::HalfTurn)], Some(metric)).len();
         moves.turns.iter().map(cost).collect()
@@ -83,7 +83,7 @@ impl Puzzle {
     }
 
     /// The word in the letters of `alphabet`, if each of its moves is one.
-    pub(super) fn spelt_in(&self, alphabet: &Alphabet, word: &[Turn]) -> Option<Word> {
+    pub(in crate::puzzle) fn spelt_in(&self, alphabet: &Alphabet, word: &[Turn]) -> Option<Word> {
         let letters = word.iter().unique().map(|&turn| Some((turn, self.letter(alphabet, turn)?)));
         let letters: rustc_hash::FxHashMap<Turn, Letter> = letters.collect::<Option<_>>()?;
         Some(word.iter().map(|turn| letters[turn]).collect())

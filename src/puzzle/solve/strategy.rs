@@ -1,6 +1,6 @@
 //! Which method runs when. Every threshold of that choice is here, and is handed down to `search`.
 //!
-//! 1. Moves that commute and have order 2 are solved by linear algebra.
+//! 1. Moves that commute are solved by linear algebra, unless a search of a few states would prove more.
 //! 2. A vast puzzle is tried without its stabilizer chain: by a search from both ends, and then as in step 6.
 //! 3. IDA* runs to the end if the puzzle is small, or if the caller wants only a shortest solution.
 //! 4. Otherwise a brief IDA* catches the states near the goal.
@@ -10,6 +10,9 @@
 //! 7. If there is still no word, Minkwitz's method gives one. Under a time limit it goes before step 6, where it
 //!    is quick, so that there is an answer when the time is up.
 //!
+//! Moves that are not always possible have searches of their own. A sliding puzzle gets IDA*, and then reduction if
+//! that gives up. A bandaged one gets perimeter search, which gives up only if the scramble can be undone.
+//!
 //! The choice reads only the structure of the moves. Work is counted in look-ups and nodes, never in seconds, so
 //! that without a time limit the answer is the same on every machine. A time limit only decides where that one
 //! sequence of steps is cut, so more time never gives a longer answer.
@@ -18,16 +21,19 @@ use super::attempt::{Attempt, InGroup};
 use super::best::Method;
 use super::diagnosis;
 use super::group_solver::GroupSolver;
-use super::linear_solver::LinearSolver;
+use super::linear::binary::LinearSolver;
+use super::linear::modular::Powers;
 use super::short_solvers::PieceLimits;
 use crate::control::Control;
 use crate::error::{ErrorKind, Result};
 use crate::puzzle::{Outcome, Puzzle, SolveOptions, State};
+use crate::search::commutators::SurveyLimits;
 use crate::search::linear::ProofLimits;
 use crate::search::pieces::logarithm;
+use crate::search::sliding::{ReductionLimits, SlidingEffort, SlidingSolver, Tray};
 use crate::search::{ChainLimits, Effort, Metric, MultiphaseLimits, Portfolio, Schedule, ShortSolver};
 
-pub(super) const LINEAR_PROOFS: ProofLimits = ProofLimits {
+pub(in crate::puzzle) const LINEAR_PROOFS: ProofLimits = ProofLimits {
     // Comparing 2^28 solutions takes under about a second, and comparing more than 2^52 would take months.
     quick_nullity: 28,
     provable_nullity: 52,
@@ -40,6 +46,36 @@ const SEARCHABLE_RANK: usize = 20;
 /// The distances of a linear puzzle of greater rank are refused at once. They could never be tabulated, and
 /// even building the puzzle's group could take very long.
 const MOST_TABULATED_RANK: usize = 48;
+
+/// Moves of other orders go to linear algebra on a board, or if their powers can be chosen in more ways than this.
+const SEARCHABLE_POWERS: f64 = 1e6;
+
+/// The additions that comparing their solutions may take, which is about a second.
+const QUICK_COMPARISON: usize = 1_000_000_000;
+
+/// Tables of six tiles on the 4 x 4 tray, and of five on the 5 x 5.
+pub(super) const SLIDING_EXHAUSTIVE: SlidingEffort =
+    SlidingEffort { most_entries: 1 << 24, most_nodes: u64::MAX };
+
+/// A tray of up to so many cells is given the same tables, and about ten seconds for an iteration. That is enough
+/// for all but the very hardest states of the 15-puzzle.
+const SMALL_TRAY: (usize, SlidingEffort) =
+    (16, SlidingEffort { most_nodes: 200_000_000, ..SLIDING_EXHAUSTIVE });
+
+/// A larger one is given a fraction of a second.
+const SLIDING_BRIEF: SlidingEffort = SlidingEffort { most_entries: 1 << 19, most_nodes: 2_000_000 };
+
+pub(super) const REDUCTION: ReductionLimits = ReductionLimits { beam_width: 10_000, entries: 1 << 20 };
+
+/// Perimeter search takes a second or two with so many states in the perimeter.
+const QUICK_PERIMETER: usize = 1_000_000;
+
+/// Before that search, so many states round the start are listed, in case the bandages shut it in.
+const SHUT_IN: usize = 2_000;
+
+/// Every word of six moves on the 3x3x3, in a fraction of a second.
+pub(in crate::puzzle) const SURVEY: SurveyLimits =
+    SurveyLimits { most_steps: 3e8, rounds: [1, 4], most_effects: 200_000 };
 
 /// A puzzle with at most so many states is always solved optimally, because a table of all their distances takes
 /// a few seconds at most.
@@ -60,9 +96,9 @@ const QUICK: Effort =
 const BRIEF: Effort = Effort { per_iteration: 1e5, ..QUICK };
 
 /// IDA* to the end, with any table that fits in memory. An iteration that would take hours is still not started.
-const EXHAUSTIVE: Effort = Effort { per_iteration: 3e11, per_table: f64::INFINITY, ..QUICK };
+pub(super) const EXHAUSTIVE: Effort = Effort { per_iteration: 3e11, per_table: f64::INFINITY, ..QUICK };
 
-pub(super) const MULTIPHASE: MultiphaseLimits = MultiphaseLimits {
+pub(in crate::puzzle) const MULTIPHASE: MultiphaseLimits = MultiphaseLimits {
     chain: ChainLimits {
         // One phase can search so many cosets in a few milliseconds. The larger of Kociemba's two has 2e10.
         largest_index: 3e10,
@@ -93,7 +129,7 @@ const HIGHEST_MULTIPHASE_ORDER: u8 = 6;
 const QUICK_MINKWITZ: f64 = 1e100;
 
 /// Pieces are laid out only if that and the table of pairs of letters take under a second.
-pub(super) const PIECES: PieceLimits =
+pub(in crate::puzzle) const PIECES: PieceLimits =
     PieceLimits { most_letters: 1000, most_products: 500_000_000, most_placings: 4_000_000 };
 
 /// A puzzle is vast if it has more points than this, and its small orbits have more nats of arrangements. Its
@@ -130,21 +166,62 @@ fn is_worth_undoing(undone: usize, found: usize) -> bool {
 
 impl State {
     /// The solution may be longer than the options allow.
-    pub(super) fn solve_by_best_method(&self, options: &SolveOptions, control: &Control) -> Result<Outcome> {
-        if let Some(linear) = &self.puzzle.solver(control)?.linear
+    pub(in crate::puzzle) fn solve_by_best_method(
+        &self,
+        options: &SolveOptions,
+        control: &Control,
+    ) -> Result<Outcome> {
+        let (puzzle, mut attempt) = (&self.puzzle, Attempt::new(self, options, control));
+        if let Some(tray) = puzzle.tray() {
+            if let Some(obstacle) = self.sliding_obstacle(tray) {
+                return Ok(Outcome::Unsolvable(obstacle));
+            }
+            let outcome = attempt.in_tray(tray);
+            return attempt.conclude(outcome).map(Outcome::Solved);
+        }
+        if puzzle.is_bandaged() {
+            attempt.best.offer(attempt.undone_scramble(), Method::Undo);
+            if attempt.best.found.is_none()
+                && let Some(obstacle) = self.bandaged_obstacle(attempt.metric, SHUT_IN, control)?
+            {
+                return Ok(Outcome::Unsolvable(obstacle));
+            }
+            return match attempt.by_perimeter_search(QUICK_PERIMETER) {
+                Ok(Some(obstacle)) => Ok(Outcome::Unsolvable(obstacle)),
+                outcome => attempt.conclude(outcome.map(drop)).map(Outcome::Solved),
+            };
+        }
+        let linear = &puzzle.solver(control)?.linear;
+        if let Some(linear) = linear
             && (linear.system.nullity() <= LINEAR_PROOFS.quick_nullity
                 || linear.system.rank() > SEARCHABLE_RANK)
         {
             return linear.solve(self, options, control);
         }
-        let mut attempt = Attempt::new(self, options, control);
-        if let Some(solver) = attempt.solver_if_vast()? {
-            if let Err(obstacle) = diagnosis::check_invariants(self, control)? {
-                return Ok(Outcome::Unsolvable(obstacle));
+        if linear.is_none()
+            && let Some(powers) = self.powers_if_suited(control)?
+        {
+            if powers.0.is_empty()
+                && let Some(abelian) = puzzle.abelian(control)?
+            {
+                return self.modular_obstacle(abelian, control).map(Outcome::Unsolvable);
             }
-            let outcome = attempt.without_group(solver);
-            if outcome.is_err() || attempt.best.found.is_some() {
+            let outcome = attempt.with_powers(&powers);
+            if outcome.is_err() || attempt.best.is_proved() || powers.0[0].states > SMALL_GROUP {
                 return attempt.conclude(outcome).map(Outcome::Solved);
+            }
+        }
+        if let Some(solver) = attempt.solver_if_vast()? {
+            match diagnosis::check_invariants(self, control)? {
+                Err(obstacle) if puzzle.goals().len() == 1 => return Ok(Outcome::Unsolvable(obstacle)),
+                // Another orientation may do.
+                Err(_) => {}
+                Ok(_) => {
+                    let outcome = attempt.without_group(solver);
+                    if outcome.is_err() || attempt.best.found.is_some() {
+                        return attempt.conclude(outcome).map(Outcome::Solved);
+                    }
+                }
             }
         }
         let Some(group) = self.puzzle.group_solver(control)?.locate(self, control)? else {
@@ -153,11 +230,24 @@ impl State {
         let outcome = attempt.in_group(&group);
         attempt.conclude(outcome).map(Outcome::Solved)
     }
+
+    /// Its solutions as powers of the moves, if those commute and are too many to search.
+    pub(super) fn powers_if_suited(&self, control: &Control) -> Result<Option<Powers>> {
+        let choices = |periods: &[u32]| periods.iter().map(|&period| f64::from(period)).product::<f64>();
+        match self.puzzle.abelian(control)?.filter(|_| self.puzzle.needs_group().is_ok()) {
+            Some(abelian)
+                if self.puzzle.board().is_some() || choices(&abelian.periods) > SEARCHABLE_POWERS =>
+            {
+                self.powers(abelian, control)
+            }
+            _ => Ok(None),
+        }
+    }
 }
 
 impl Puzzle {
     /// The solver that tabulates distances, unless the states are plainly too many.
-    pub(super) fn solver_for_distances(&self, control: &Control) -> Result<&GroupSolver> {
+    pub(in crate::puzzle) fn solver_for_distances(&self, control: &Control) -> Result<&GroupSolver> {
         match &self.solver(control)?.linear {
             Some(LinearSolver { system, .. }) if system.rank() > MOST_TABULATED_RANK => {
                 Err(control.out_of_memory(&format!("a table of 2^{} states", system.rank())))
@@ -168,13 +258,13 @@ impl Puzzle {
 }
 
 impl<'a> Attempt<'a> {
-    fn has_time(&self) -> bool {
+    pub(super) fn has_time(&self) -> bool {
         self.options.uses_all_time && self.control.has_time_limit()
     }
 
     fn solver_if_vast(&self) -> Result<Option<&'a ShortSolver>> {
         let (puzzle, control) = (&self.state.puzzle, self.control);
-        if puzzle.body().degree <= VAST.0 || puzzle.goals().len() > 1 {
+        if puzzle.body().degree <= VAST.0 || !puzzle.has_plain_goal() || self.state.held_as_goal().is_none() {
             return Ok(None);
         }
         let solver =
@@ -191,7 +281,50 @@ impl<'a> Attempt<'a> {
         if self.best.is_proved() || self.options.optimal {
             return Ok(());
         }
-        self.by_portfolio(solver, &self.state.colours, None)
+        self.state.held_as_goal().map_or(Ok(()), |colours| self.by_portfolio(solver, &colours, None))
+    }
+
+    /// Step 1, for moves that are not all of order 2.
+    fn with_powers(&mut self, powers: &Powers) -> Result<()> {
+        let puzzle = &self.state.puzzle;
+        for most_work in [QUICK_COMPARISON / 1000, QUICK_COMPARISON, usize::MAX] {
+            let (word, is_proved) = powers.cheapest(puzzle, self.metric, most_work, self.control)?;
+            self.best.offer(word, Method::Linear);
+            if is_proved {
+                self.best.lower_bound = self.best.len();
+            } else if most_work < QUICK_COMPARISON
+                && puzzle.has_plain_goal()
+                && puzzle.body().degree <= VAST.0 * 4
+            {
+                self.best.offer(self.undone_scramble(), Method::Undo);
+                self.by_meeting(MEETING_BYTES.min(self.control.memory_limit() / 8))?;
+            }
+            let goes_on = most_work < QUICK_COMPARISON || self.options.optimal || self.has_time();
+            if self.best.is_proved() || powers.0[0].states <= SMALL_GROUP || !goes_on {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn in_tray(&mut self, tray: Tray) -> Result<()> {
+        self.best.lower_bound = self.state.manhattan_distance(tray);
+        if self.options.optimal {
+            return self.by_sliding_ida_star(tray, SLIDING_EXHAUSTIVE);
+        }
+        let is_searchable = tray.cells() <= SlidingSolver::MOST_CELLS;
+        if is_searchable {
+            self.by_sliding_ida_star(tray, SLIDING_BRIEF)?;
+        }
+        if !self.best.is_proved() {
+            self.best.offer(self.undone_scramble(), Method::Undo);
+            self.by_reduction(tray)?;
+        }
+        match tray.cells() <= SMALL_TRAY.0 {
+            _ if is_searchable && self.has_time() => self.by_sliding_ida_star(tray, SLIDING_EXHAUSTIVE),
+            true => self.by_sliding_ida_star(tray, SMALL_TRAY.1),
+            false => Ok(()),
+        }
     }
 
     /// Steps 3 to 7.
@@ -202,12 +335,13 @@ impl<'a> Attempt<'a> {
         if solvers[0].state_count() * solvers.len() as f64 <= most || self.options.optimal {
             return self.by_ida_star(group, &solvers, EXHAUSTIVE);
         }
-        self.by_ida_star(group, &solvers, BRIEF)?;
+        // The phases bring every point home, which is more than is needed where some are interchangeable.
+        let is_partial = self.state.puzzle.is_masked() || !self.state.puzzle.rules().free.is_empty();
+        self.by_ida_star(group, &solvers, if is_partial { QUICK } else { BRIEF })?;
         if self.best.is_proved() {
             return Ok(());
         }
         let has_phases = self.may_use_multiphase(group) && self.by_multiphase(group, None)?;
-        // The phases bring every point home, which is more than is needed where some are interchangeable.
         if !has_phases && self.control.has_time_limit() && solvers[0].state_count() < QUICK_MINKWITZ {
             self.by_minkwitz(group, None)?;
         }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::masks::Wildcards;
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::text::{counted, did_you_mean, excerpt, listed};
@@ -21,12 +22,13 @@ pub(in crate::puzzle) fn numbers(puzzle: &Puzzle) -> rustc_hash::FxHashMap<&str,
 
 pub(super) fn resembles(puzzle: &Puzzle, text: &str) -> bool {
     let numbers = numbers(puzzle);
-    let is_all_colours = words(text).all(|word| numbers.contains_key(word)) && !text.starts_with('[');
+    let is_colour = |word: &str| numbers.contains_key(word) || word == "?" || word.starts_with('{');
+    let is_all_colours = words(text).all(is_colour) && (!text.starts_with('[') || text.contains('?'));
     is_all_colours
         && (words(text).count() == puzzle.body().degree || puzzle.read_moves(text, &mut Vec::new()).is_err())
 }
 
-pub(super) fn read(puzzle: &Puzzle, text: &str) -> Result<Vec<u32>> {
+pub(super) fn read(puzzle: &Puzzle, text: &str, wildcards: &mut Wildcards) -> Result<Vec<u32>> {
     let (names, numbers) = (&puzzle.rules().colour_names, numbers(puzzle));
     let number = |word: &str| {
         numbers.get(word).copied().ok_or_else(|| {
@@ -40,7 +42,13 @@ pub(super) fn read(puzzle: &Puzzle, text: &str) -> Result<Vec<u32>> {
             Error::input(format!("`{}` is not a colour of this puzzle", excerpt(word))).with_help(help)
         })
     };
-    let colours = words(text).map(number).collect::<Result<Vec<_>>>()?;
+    let colour = |word: &str| match word.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
+        _ if numbers.contains_key(word) => number(word),
+        Some(members) => Ok(wildcards.any_of(members.split('+').map(number).collect::<Result<_>>()?)),
+        None if word == "?" => Ok(wildcards.anything()),
+        None => number(word),
+    };
+    let colours = words(text).map(colour).collect::<Result<Vec<_>>>()?;
     if colours.len() != puzzle.body().degree {
         let given = counted(colours.len(), "colour");
         return Err(Error::input(format!(
@@ -48,7 +56,10 @@ pub(super) fn read(puzzle: &Puzzle, text: &str) -> Result<Vec<u32>> {
             puzzle.body().degree
         )));
     }
-    check_counts(&colours, &puzzle.rules().goal, names).map(|()| colours)
+    if !wildcards.are_in(&colours) {
+        check_counts(&colours, &puzzle.rules().home, names)?;
+    }
+    Ok(colours)
 }
 
 /// Checks that a state uses each colour as often as the goal does.

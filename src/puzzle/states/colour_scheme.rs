@@ -43,7 +43,7 @@ pub(super) fn infer(puzzle: &Puzzle, colours: &[u32]) -> Vec<u32> {
     const MOST_MISFITS: usize = 3;
     let count = puzzle.rules().colour_names.len();
     let real = |orbit: &PieceOrbit| {
-        orbit.pieces.iter().map(|points| identity_of(orbit, shown_at(points, &puzzle.rules().goal))).collect()
+        orbit.pieces.iter().map(|points| identity_of(orbit, shown_at(points, &puzzle.rules().home))).collect()
     };
     let mut search = Inference {
         orbits: puzzle.pieces(),

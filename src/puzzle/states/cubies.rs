@@ -32,9 +32,11 @@ impl Cubies {
         Ok((!pieces.is_empty()).then_some(Cubies { pieces, twist_names }))
     }
 
-    /// The name of the piece that holds `point`.
-    pub fn name_at(&self, point: usize) -> Option<&str> {
-        self.pieces.iter().find(|(_, points)| points.contains(&point)).map(|(name, _)| name.as_str())
+    /// The name of the piece that holds `point`, and which of its sides that is.
+    pub fn side_at(&self, point: usize) -> Option<(&str, usize)> {
+        self.pieces
+            .iter()
+            .find_map(|(name, points)| Some((name.as_str(), points.iter().position(|&own| own == point)?)))
     }
 
     fn twist_name(&self, twist: usize) -> String {
@@ -117,7 +119,7 @@ pub(super) fn in_standard_orientation(state: &State) -> Vec<u32> {
     let moved: rustc_hash::FxHashSet<usize> = rules
         .solving
         .iter()
-        .flat_map(|&turn| rules.body.named_moves.perm(turn).pairs(1))
+        .flat_map(|&turn| rules.named_moves.perm(turn).pairs(1))
         .map(|(point, _)| point)
         .collect();
     let fits = |goal: &&Vec<u32>| {
@@ -126,7 +128,7 @@ pub(super) fn in_standard_orientation(state: &State) -> Vec<u32> {
     let Some(turned) = puzzle.goals().iter().find(fits) else { return state.colours.clone() };
     let renaming: rustc_hash::FxHashMap<u32, u32> =
         turned.iter().copied().zip(rules.goal.iter().copied()).collect();
-    state.colours.iter().map(|colour| renaming[colour]).collect()
+    state.colours.iter().map(|colour| *renaming.get(colour).unwrap_or(colour)).collect()
 }
 
 fn cubies_of(puzzle: &Puzzle, colours: &[u32]) -> Option<Vec<Cubie>> {
@@ -153,6 +155,18 @@ pub(super) fn write(state: &State) -> Option<String> {
 }
 
 impl Puzzle {
+    /// The name of the place for a piece that holds `point`, if it has one, and which of its sides that is.
+    pub(in crate::puzzle) fn side_at(&self, point: usize) -> Option<(String, usize)> {
+        let named = self.body().cubies.as_ref().and_then(|cubies| cubies.side_at(point));
+        named
+            .map(|(name, side)| (name.to_owned(), side))
+            .or_else(|| self.body().sets.iter().find_map(|set| set.side_at(point)))
+    }
+
+    pub(in crate::puzzle) fn place_name(&self, point: usize) -> String {
+        self.side_at(point).map_or_else(|| self.domain().point(point).to_string(), |(name, _)| name)
+    }
+
     /// The points of a piece that the puzzle's file names, clockwise from the one that twists are measured by.
     ///
     /// ```

@@ -3,6 +3,7 @@
 pub(super) mod colour_list;
 pub(super) mod colour_scheme;
 pub(super) mod cubies;
+pub(super) mod masks;
 pub(super) mod state;
 pub(super) mod stickers;
 pub(super) mod tiles;

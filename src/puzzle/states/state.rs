@@ -5,13 +5,17 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::masks::Wildcards;
 use super::{colour_list, cubies, stickers};
 use crate::error::{Error, Note, Result, Setting, Source};
 use crate::notation::read_perm;
 use crate::perm::{Dense, Perm};
-use crate::puzzle::import::tws;
-use crate::puzzle::{Board, Layout, Puzzle};
+use crate::puzzle::definition::sliding;
+use crate::puzzle::import::{kpattern, scramble_file};
+use crate::puzzle::solve::word_rules::Requests;
+use crate::puzzle::{Layout, Puzzle, Rules};
 use crate::search::Turn;
+use crate::search::sliding::BLANK;
 
 /// How to take text that describes a state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,9 +36,11 @@ pub struct State {
     pub(in crate::puzzle) puzzle: Puzzle,
     pub(in crate::puzzle) colours: Vec<u32>,
     pub(super) notation: Notation,
-    notes: Vec<Note>,
+    pub(in crate::puzzle) notes: Vec<Note>,
     /// The moves that were last applied to it. Undoing them may be a solution.
     pub(in crate::puzzle) scramble: Option<Arc<[Turn]>>,
+    /// What its scramble file asked of its solutions.
+    pub(in crate::puzzle) requests: Option<Arc<Requests>>,
 }
 
 /// How a state was written, so that it prints in the same way.
@@ -47,9 +53,28 @@ pub(super) enum Notation {
     Cubies,
 }
 
+fn trimmed(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'))
+}
+
 impl Puzzle {
     pub(in crate::puzzle) fn state_of(&self, colours: Vec<u32>) -> State {
-        State { puzzle: self.clone(), colours, notation: Notation::Usual, notes: Vec::new(), scramble: None }
+        State {
+            puzzle: self.clone(),
+            colours,
+            notation: Notation::Usual,
+            notes: Vec::new(),
+            scramble: None,
+            requests: None,
+        }
+    }
+
+    /// The same for colours that may be among `wildcards`.
+    pub(in crate::puzzle) fn masked_state(&self, colours: Vec<u32>, wildcards: Wildcards) -> State {
+        match wildcards == self.rules().wildcards {
+            true => self.state_of(colours),
+            false => Puzzle::new(Rules { wildcards, ..self.rules().clone() }).state_of(colours),
+        }
     }
 
     /// The solved state, which scrambles start from. It is the goal, unless [`with_goal`](Puzzle::with_goal)
@@ -62,18 +87,37 @@ impl Puzzle {
     /// other puzzle solved.
     pub fn start(&self) -> State {
         let Some(board) = self.board() else { return self.solved() };
-        let is_goal_lit = self.rules().goal.iter().step_by(2).all(|&colour| colour == 1);
-        self.state_of(board.colours(|_| !is_goal_lit))
+        let is_goal_lit = self.rules().goal.iter().step_by(board.colours).all(|&colour| colour == 1);
+        self.state_of(board.colouring(|_| u32::from(!is_goal_lit)))
     }
 
-    /// Reads a state, or a scramble.
+    /// Reads a state, or a scramble. A state may have `?` for what is not known. Then only the rest need be
+    /// solved, and its [`puzzle`](State::puzzle) is a copy with a goal to suit.
     ///
     /// # Errors
     /// When the text is malformed. A well-formed state that cannot be solved is no error.
     pub fn state(&self, text: &str, read_as: ReadAs) -> Result<State> {
-        let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
+        let (requests, text) = scramble_file::read_settings(self, trimmed(text))?;
+        let mut state = self.read_as_written(text, read_as)?;
+        if state.is_masked() && state.puzzle.rules().goal == self.rules().goal {
+            let wildcards = &state.puzzle.rules().wildcards;
+            state.puzzle = self.aiming_at(self.goals_for(&state.colours, wildcards)?, wildcards);
+        }
+        if self.tray().is_some() && !state.colours.contains(&BLANK) {
+            return Err(Error::input("the state has no blank").with_help("write 0 for it"));
+        }
+        match self.illegality(&state.colours) {
+            Some(cause) => Err(Error::input(format!("the state is illegal: {cause}"))),
+            None => Ok(State { requests: requests.map(Arc::new), ..state }),
+        }
+    }
+
+    /// The state with the goal left as it is, whatever is unknown.
+    pub(in crate::puzzle) fn read_as_written(&self, text: &str, read_as: ReadAs) -> Result<State> {
+        let text = trimmed(text);
         match read_as {
-            _ if State::is_scramble_block(text) => tws::read_scramble(self, text),
+            _ if scramble_file::starts_state(text) => scramble_file::read_state(self, text),
+            _ if kpattern::resembles(text) => kpattern::read_state(self, text),
             ReadAs::Scramble => self.solved().after(text),
             ReadAs::State => self.read_state(text),
             ReadAs::Either if self.resembles_state(text) => {
@@ -86,8 +130,9 @@ impl Puzzle {
                 })
             }
             ReadAs::Either => {
-                let as_perm = (text.starts_with(['(', '[', '$', '\\']) || text.ends_with([')', ']']))
-                    .then(|| self.read_perm_state(text));
+                let is_bracketed = text.starts_with(['(', '[', '$', '\\']) || text.ends_with([')', ']']);
+                let as_perm =
+                    (is_bracketed && self.needs_group().is_ok()).then(|| self.read_perm_state(text));
                 match (self.solved().after(text), as_perm) {
                     (Ok(scrambled), Some(Ok(permuted))) if scrambled.colours != permuted.colours => {
                         Err(Error::input(format!(
@@ -117,17 +162,19 @@ impl Puzzle {
     fn is_uncoloured(&self) -> bool {
         let names = &self.rules().colour_names;
         names.len() == self.body().degree
+            && matches!(self.body().layout, Layout::None | Layout::Net(_))
             && names.iter().zip(self.domain().points()).all(|(name, point)| *name == point.to_string())
     }
 
-    fn has_stickers(&self) -> bool {
+    pub(in crate::puzzle) fn has_stickers(&self) -> bool {
         let is_letter = |name: &String| name.chars().exactly_one().is_ok_and(char::is_alphabetic);
         self.rules().colour_names.iter().all(is_letter) && !self.is_uncoloured()
     }
 
     fn resembles_state(&self, text: &str) -> bool {
         match self.board() {
-            Some(_) => Board::resembles(text),
+            Some(board) => board.resembles(text),
+            None if self.tray().is_some() => sliding::resembles_state(text),
             None if cubies::resembles(self, text) => true,
             None if self.has_stickers() => stickers::resembles(self, text),
             None => colour_list::resembles(self, text),
@@ -135,18 +182,36 @@ impl Puzzle {
     }
 
     fn read_state(&self, text: &str) -> Result<State> {
-        let (colours, notation) = match self.board() {
-            Some(board) => (board.read(text)?, Notation::Usual),
+        let mut wildcards = self.rules().wildcards.clone();
+        let (mut colours, notation) = match self.board() {
+            Some(board) => (board.read(text, &mut wildcards)?, Notation::Usual),
+            None if let Some(tray) = self.tray() => {
+                (sliding::read_state(tray, text, &mut wildcards)?, Notation::Usual)
+            }
             None if cubies::resembles(self, text) => (cubies::read(self, text)?, Notation::Cubies),
             None if text.starts_with(['(', '$', '\\'])
-                || (self.is_uncoloured() && (text.starts_with('[') || text.parse::<Perm>().is_ok())) =>
+                || (self.is_uncoloured()
+                    && !text.contains('?')
+                    && (text.starts_with('[') || text.parse::<Perm>().is_ok())) =>
             {
                 return self.read_perm_state(text);
             }
-            None if self.has_stickers() => stickers::read(self, text)?,
-            None => (colour_list::read(self, text)?, Notation::Usual),
+            None if self.has_stickers() => stickers::read(self, text, &mut wildcards)?,
+            None => (colour_list::read(self, text, &mut wildcards)?, Notation::Usual),
         };
-        Ok(State { notation, ..self.state_of(colours) })
+        if wildcards.are_in(&colours) && matches!(self.body().layout, Layout::None | Layout::Net(_)) {
+            self.reveal_fixed_points(&mut colours, &wildcards)?;
+        }
+        Ok(State { notation, ..self.masked_state(colours, wildcards) })
+    }
+
+    /// Points that never move, like a cube's centres, say which way up a mask is. So they are always known.
+    fn reveal_fixed_points(&self, colours: &mut [u32], wildcards: &Wildcards) -> Result<()> {
+        let (slots, homes) = (self.slots()?, self.orientations(&self.rules().home));
+        if let Some(home) = homes.iter().find(|home| slots.fixed_points_fit(home, colours, wildcards)) {
+            slots.fixed.iter().for_each(|&point| colours[point] = home[point]);
+        }
+        Ok(())
     }
 
     fn read_perm_state(&self, text: &str) -> Result<State> {
@@ -170,6 +235,9 @@ impl Puzzle {
     /// # Errors
     /// When `perm` moves a point that the puzzle lacks.
     pub fn permuted(&self, perm: &Perm) -> Result<State> {
+        if self.tray().is_some() {
+            self.needs_group()?;
+        }
         match self.domain().dense(perm) {
             Some(dense) => Ok(self.state_of(dense.carry(&self.rules().home))),
             None => {
@@ -187,11 +255,11 @@ impl State {
     /// The state after a move sequence.
     ///
     /// # Errors
-    /// When the sequence is malformed, or names a move that the puzzle lacks.
+    /// When the sequence is malformed, names a move that the puzzle lacks, or has one that is not possible.
     pub fn after(&self, moves: &str) -> Result<State> {
         let mut notes = self.notes.clone();
         let word = self.puzzle.read_moves(moves, &mut notes)?;
-        let turned = self.turned(&word);
+        let turned = self.turned_if_possible(&word)?;
         Ok(State { notes, scramble: Some(word.into()), ..turned })
     }
 
@@ -201,8 +269,30 @@ impl State {
         state
     }
 
+    /// The moves must be possible.
     pub(crate) fn apply(&mut self, word: &[Turn]) {
-        self.puzzle.body().named_moves.apply(word, &mut self.colours);
+        match self.puzzle.tray() {
+            Some(tray) => _ = tray.slide(&mut self.colours, word.iter().map(|turn| turn.index as usize)),
+            None => self.puzzle.named_moves().apply(word, &mut self.colours),
+        }
+    }
+
+    /// Whether some of it is unknown.
+    pub(in crate::puzzle) fn is_masked(&self) -> bool {
+        self.puzzle.rules().wildcards.are_in(&self.colours)
+    }
+
+    /// The fewest free moves that solve it, if any do.
+    pub(in crate::puzzle) fn finish(&self) -> Option<&[Turn]> {
+        match self.puzzle.rules().free.is_empty() {
+            true => self.is_solved().then_some(&[]),
+            false => self.after_free_moves().find(|(_, end)| end.is_solved()).map(|(word, _)| word),
+        }
+    }
+
+    /// The state after each sequence of free moves that is possible, with that sequence.
+    pub(in crate::puzzle) fn after_free_moves(&self) -> impl Iterator<Item = (&[Turn], State)> {
+        self.puzzle.free_words().filter_map(|word| Some((word, self.turned_if_possible(word).ok()?)))
     }
 
     /// The puzzle that it is a state of.
@@ -212,9 +302,13 @@ impl State {
 
     /// Whether it is the goal, in any orientation.
     pub fn is_solved(&self) -> bool {
-        match self.puzzle.rules().rotations.is_empty() {
-            true => *self.colours == *self.puzzle.rules().goal,
-            false => self.puzzle.goals().contains(&self.colours),
+        let rules = self.puzzle.rules();
+        match self.puzzle.is_masked() {
+            true => self.puzzle.goals().iter().any(|goal| rules.wildcards.all_accept(goal, &self.colours)),
+            false => {
+                *self.colours == *rules.goal
+                    || (!rules.rotations.is_empty() && self.puzzle.goals().contains(&self.colours))
+            }
         }
     }
 
@@ -223,7 +317,13 @@ impl State {
         &self.notes
     }
 
+    /// The name of each colour and wildcard, as it was written.
     pub(in crate::puzzle) fn colour_names(&self) -> Arc<[String]> {
+        let between = if self.puzzle.has_stickers() { "" } else { "+" };
+        self.puzzle.rules().wildcards.names(self.plain_colour_names(), between)
+    }
+
+    pub(in crate::puzzle) fn plain_colour_names(&self) -> Arc<[String]> {
         match &self.notation {
             Notation::Scheme(names) => Arc::clone(names),
             _ => Arc::clone(&self.puzzle.rules().colour_names),
@@ -233,7 +333,8 @@ impl State {
     /// The permutation that makes it from the solved state. Nothing if the puzzle has colours.
     pub fn as_perm(&self) -> Option<Perm> {
         let origins = || Dense::from_fn(self.colours.len(), |point| self.colours[point] as usize);
-        self.puzzle.is_uncoloured().then(|| self.puzzle.domain().perm(&origins().inverse()))
+        (self.puzzle.is_uncoloured() && !self.is_masked())
+            .then(|| self.puzzle.domain().perm(&origins().inverse()))
     }
 
     /// Whether two states show the same colours. Cubies name no colours, so they match any scheme.
@@ -251,7 +352,10 @@ impl State {
         match (&self.puzzle.body().layout, &self.notation) {
             (_, Notation::Cubies) | (Layout::None, _) => self.to_string(),
             (Layout::Net(net), _) => stickers::draw(net, &self.colours, &self.colour_names()),
-            (Layout::Board(board), _) => board.write("\n", |cell| self.is_lit(cell)),
+            (Layout::Board(board), _) => board.write("\n", |cell| self.light(cell)),
+            (Layout::Tray(tray), _) => {
+                sliding::write_state(*tray, &self.colours, "\n", (tray.cells() - 1).to_string().len())
+            }
         }
     }
 }
@@ -260,7 +364,8 @@ impl fmt::Display for State {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names = self.colour_names();
         let text = match (self.puzzle.board(), &self.notation) {
-            (Some(board), _) => board.write("/", |cell| self.is_lit(cell)),
+            (Some(board), _) => board.write("/", |cell| self.light(cell)),
+            _ if let Some(tray) = self.puzzle.tray() => sliding::write_state(tray, &self.colours, "/", 0),
             (_, Notation::Cubies) if let Some(text) = cubies::write(self) => text,
             _ if self.puzzle.has_stickers() => stickers::write(&self.puzzle, &self.colours, &names),
             _ if let Some(perm) = self.as_perm() => perm.to_string(),

@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
+use super::masks::Wildcards;
 use super::state::Notation;
 use super::{colour_list, colour_scheme};
 use crate::error::{Error, Result};
-use crate::puzzle::{Layout, Puzzle};
+use crate::puzzle::{Layout, Net, Puzzle};
 use crate::text::counted;
 
 fn is_separator(c: char) -> bool {
@@ -16,7 +17,25 @@ fn letters(text: &str) -> impl Iterator<Item = char> + '_ {
     text.chars().filter(|&c| !is_separator(c))
 }
 
+/// What is written for each point: a letter, `?`, or letters in braces for any one of them.
+fn stickers(text: &str) -> Vec<String> {
+    let mut letters = letters(text);
+    let sticker = || match letters.next()? {
+        '{' => Some(letters.by_ref().take_while(|&c| c != '}').collect()),
+        letter => Some(letter.to_string()),
+    };
+    std::iter::from_fn(sticker).collect()
+}
+
+fn is_mask(text: &str) -> bool {
+    text.contains('?') || (text.contains('{') && !text.contains('^'))
+}
+
 pub(super) fn resembles(puzzle: &Puzzle, text: &str) -> bool {
+    if is_mask(text) && letters(text).all(|c| c.is_alphabetic() || "?{}".contains(c)) && !text.contains("//")
+    {
+        return true;
+    }
     if !letters(text).all(char::is_alphabetic) || text.contains(':') {
         return false;
     }
@@ -28,12 +47,14 @@ pub(super) fn resembles(puzzle: &Puzzle, text: &str) -> bool {
     is_near || is_plainly_colours()
 }
 
-pub(super) fn read(puzzle: &Puzzle, text: &str) -> Result<(Vec<u32>, Notation)> {
+pub(super) fn read(puzzle: &Puzzle, text: &str, wildcards: &mut Wildcards) -> Result<(Vec<u32>, Notation)> {
     let (rules, degree) = (puzzle.rules(), puzzle.body().degree);
-    if let Some(stranger) = letters(text).find(|c| !c.is_alphabetic()) {
+    if let Some(stranger) = letters(text).find(|&c| !c.is_alphabetic() && !"?{}".contains(c)) {
         return Err(Error::input(format!("`{}` is not a colour letter", stranger.escape_debug())));
     }
-    let mut given = letters(text).map(|letter| spelt_as_puzzle(puzzle, letter)).collect_vec();
+    let spelt =
+        |sticker: String| sticker.chars().map(|letter| spelt_as_puzzle(puzzle, letter)).collect::<String>();
+    let mut given = stickers(text).into_iter().map(spelt).collect_vec();
     if given.len() != degree {
         return Err(Error::input(format!(
             "the state has {}, but needs {degree}",
@@ -47,8 +68,12 @@ pub(super) fn read(puzzle: &Puzzle, text: &str) -> Result<(Vec<u32>, Notation)> 
         net.iter()
             .flatten()
             .flatten()
+            .flatten()
             .zip(in_reading_order)
             .for_each(|(&point, letter)| given[point] = letter);
+    }
+    if is_mask(text) {
+        return read_mask(puzzle, &given, wildcards);
     }
     let distinct = given.iter().unique().collect_vec();
     let is_own = distinct.iter().all(|letter| rules.colour_names.contains(letter));
@@ -74,7 +99,7 @@ pub(super) fn read(puzzle: &Puzzle, text: &str) -> Result<(Vec<u32>, Notation)> 
         names.iter().position(|name| name == letter).map(|colour| colour as u32).ok_or_else(stranger)
     };
     let colours = given.iter().map(number).collect::<Result<Vec<_>>>()?;
-    colour_list::check_counts(&colours, &rules.goal, &names)?;
+    colour_list::check_counts(&colours, &rules.home, &names)?;
     if !rules.any_scheme {
         return Ok((colours, Notation::Usual));
     }
@@ -82,6 +107,43 @@ pub(super) fn read(puzzle: &Puzzle, text: &str) -> Result<(Vec<u32>, Notation)> 
     let mut renamed = names.clone();
     renaming.iter().zip(names).for_each(|(&colour, name)| renamed[colour as usize] = name);
     Ok((colours.iter().map(|&colour| renaming[colour as usize]).collect(), Notation::Scheme(renamed.into())))
+}
+
+/// With so much hidden the pieces cannot tell the colour scheme. So it is the puzzle's own, or that of the centres.
+fn read_mask(puzzle: &Puzzle, given: &[String], wildcards: &mut Wildcards) -> Result<(Vec<u32>, Notation)> {
+    let (rules, mut notation) = (puzzle.rules(), Notation::Usual);
+    let mut names = rules.colour_names.to_vec();
+    let is_own = |letter: char| letter == '?' || rules.colour_names.contains(&letter.to_string());
+    if rules.any_scheme && !given.iter().flat_map(|sticker| sticker.chars()).all(is_own) {
+        let mut centres = names.clone();
+        puzzle
+            .slots()?
+            .fixed
+            .iter()
+            .for_each(|&point| centres[rules.home[point] as usize] = given[point].clone());
+        if centres.iter().all_unique()
+            && centres.iter().all(|name| name.chars().exactly_one().is_ok_and(char::is_alphabetic))
+        {
+            (notation, names) = (Notation::Scheme(centres[..].into()), centres);
+        }
+    }
+    let number = |letter: char| {
+        let stranger = || {
+            Error::input(format!("`{letter}` is not a colour of this puzzle, which has {}", names.join(" ")))
+                .with_help("beside `?`, other letters are read only if every centre is given")
+        };
+        names
+            .iter()
+            .position(|name| name.starts_with(letter))
+            .map(|colour| colour as u32)
+            .ok_or_else(stranger)
+    };
+    let colour = |sticker: &String| match sticker.as_str() {
+        "?" => Ok(wildcards.anything()),
+        "" => Err(Error::input("`{}` names no colour")),
+        letters => Ok(wildcards.any_of(letters.chars().map(number).collect::<Result<_>>()?)),
+    };
+    Ok((given.iter().map(colour).collect::<Result<_>>()?, notation))
 }
 
 /// The letter in the case that the puzzle's own colours have.
@@ -94,15 +156,15 @@ fn spelt_as_puzzle(puzzle: &Puzzle, letter: char) -> String {
     }
 }
 
-fn is_laid_out_as(net: &[Vec<Vec<usize>>], text: &str) -> bool {
-    let line_lengths = text.lines().map(|line| letters(line).count()).filter(|&length| length > 0);
-    line_lengths.eq(net.iter().map(|row| row.iter().map(Vec::len).sum::<usize>()))
+fn is_laid_out_as(net: &Net<usize>, text: &str) -> bool {
+    let line_lengths = text.lines().map(|line| stickers(line).len()).filter(|&length| length > 0);
+    line_lengths.eq(net.iter().map(|row| row.iter().flatten().flatten().count()))
 }
 
 /// The letters in order, with a space after each face.
 pub(super) fn write(puzzle: &Puzzle, colours: &[u32], names: &[String]) -> String {
     let face = match &puzzle.body().layout {
-        Layout::Net(_) => colours.len() / names.len(),
+        Layout::Net(_) => colours.len() / puzzle.rules().colour_names.len(),
         _ => colours.len(),
     };
     colours
@@ -111,10 +173,15 @@ pub(super) fn write(puzzle: &Puzzle, colours: &[u32], names: &[String]) -> Strin
         .join(" ")
 }
 
-pub(super) fn draw(net: &[Vec<Vec<usize>>], colours: &[u32], names: &[String]) -> String {
+pub(super) fn draw(net: &Net<usize>, colours: &[u32], names: &[String]) -> String {
     let width = net.iter().flatten().map(Vec::len).max().unwrap_or(0);
-    let face = |points: &Vec<usize>| {
-        format!("{:width$}", points.iter().map(|&point| &names[colours[point] as usize]).join(""))
+    // Where a name has several letters, each gets a column of its own.
+    let longest = colours.iter().map(|&colour| names[colour as usize].chars().count()).max().unwrap_or(1);
+    let column = if longest > 1 { longest + 1 } else { 1 };
+    let face = |points: &Vec<Option<usize>>| {
+        let name =
+            |at: usize| points.get(at).copied().flatten().map_or("", |point| &names[colours[point] as usize]);
+        (0..width).map(|at| format!("{:column$}", name(at))).join("")
     };
     net.iter().map(|row| row.iter().map(face).join(" ").trim_end().to_owned()).join("\n")
 }

@@ -63,6 +63,16 @@ impl Canvas {
         );
     }
 
+    pub fn polygon(&mut self, corners: &[Spot], fill: &str, edge: &str) {
+        corners.iter().for_each(|&corner| self.cover(corner, (0.0, 0.0)));
+        let points: Vec<String> = corners.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
+        let _ = writeln!(
+            self.body,
+            r#"<polygon points="{}" fill="{fill}" stroke="{edge}" stroke-linejoin="round"/>"#,
+            points.join(" ")
+        );
+    }
+
     /// Centred on the spot.
     pub fn text(&mut self, (x, y): Spot, text: &str, size: f64, colour: &str) {
         self.cover((x, y), (text_width(text, size) / 2.0, size * 0.6));

@@ -12,7 +12,7 @@ use crate::text::excerpt;
 type Paint = (&'static str, u8, bool);
 
 /// The first six are a cube's, with the letters of their colours and of their faces.
-const PAINTS: [(&[&str], Paint); 12] = [
+const PAINTS: [(&[&str], Paint); 14] = [
     (&["w", "u", "white"], ("#ffffff", 231, false)),
     (&["r", "red"], ("#d7261e", 160, true)),
     (&["g", "f", "green"], ("#1a9e4b", 34, true)),
@@ -25,7 +25,15 @@ const PAINTS: [(&[&str], Paint); 12] = [
     (&["brown"], ("#8a5a2b", 94, true)),
     (&["grey", "gray"], ("#b5b5b5", 249, false)),
     (&["black"], ("#30343b", 237, true)),
+    (&["lime"], ("#a6e22e", 154, false)),
+    (&["cream"], ("#fff3c4", 230, false)),
 ];
+
+/// One unit of an outline.
+const SIDE: f64 = 24.0;
+
+/// For what is unknown.
+const DULL: Paint = ("#8d9096", 245, true);
 
 impl Tiles {
     /// Colours that are named for what they are get that, if all are; otherwise they are dealt out in order.
@@ -33,16 +41,48 @@ impl Tiles {
         let named = |name: &String| {
             PAINTS.iter().position(|(names, _)| names.contains(&name.to_lowercase().as_str()))
         };
-        let chosen = match self.names.iter().map(named).collect::<Option<Vec<_>>>() {
-            _ if self.is_board => vec![11, 3],
+        let chosen = match self.paints.iter().map(named).collect::<Option<Vec<_>>>() {
+            _ if self.is_board => vec![11, 3, 1, 2, 5, 4, 6, 7, 8, 0],
+            _ if self.is_tray => (0..self.paints.len()).map(|tile| if tile == 0 { 11 } else { 13 }).collect(),
             Some(places) if places.iter().all_unique() => places,
-            _ => (0..self.names.len()).map(|colour| colour % PAINTS.len()).collect(),
+            _ => (0..self.paints.len()).map(|colour| colour % PAINTS.len()).collect(),
         };
-        chosen.into_iter().map(|place| PAINTS[place].1).collect()
+        let paints = chosen.into_iter().take(self.paints.len()).map(|place| PAINTS[place].1);
+        paints.pad_using(self.names.len(), |_| DULL).collect()
+    }
+
+    /// Whether the tile is a light that is just on or off, which needs no label.
+    fn is_lamp(&self, tile: &Tile) -> bool {
+        self.is_board && self.paints.len() == 2 && tile.colour < 2
+    }
+
+    /// The least and the greatest corner of the outlines, in the units of the picture.
+    fn bounds(&self) -> Option<[Spot; 2]> {
+        let corners = || self.shapes.iter().flat_map(|(outline, _)| outline);
+        let (left, right) = corners().map(|corner| SIDE * corner.0).minmax().into_option()?;
+        let (top, bottom) = corners().map(|corner| SIDE * corner.1).minmax().into_option()?;
+        Some([(left, top), (right, bottom)])
+    }
+
+    fn draw_shapes(&self, canvas: &mut Canvas, (left, top): Spot) {
+        let paints = self.paints();
+        for (outline, colour) in &self.shapes {
+            let corners = outline.iter().map(|(x, y)| (left + SIDE * x, top + SIDE * y)).collect_vec();
+            let (fill, _, is_dark) = paints[*colour];
+            let mean = |part: fn(&Spot) -> f64| corners.iter().map(part).sum::<f64>() / corners.len() as f64;
+            canvas.polygon(&corners, fill, INK);
+            let ink = if is_dark { PAPER } else { INK };
+            canvas.text(
+                (mean(|corner| corner.0), mean(|corner| corner.1)),
+                &excerpt(&self.names[*colour]),
+                8.0,
+                ink,
+            );
+        }
     }
 
     fn label(&self, tile: &Tile) -> String {
-        excerpt(&self.names[tile.colour])
+        if self.is_tray && tile.colour == 0 { String::new() } else { excerpt(&self.names[tile.colour]) }
     }
 
     fn tile_size(&self) -> Spot {
@@ -59,6 +99,9 @@ impl Tiles {
     }
 
     fn draw(&self, canvas: &mut Canvas, (left, top): Spot) {
+        if let Some([least, _]) = self.bounds() {
+            return self.draw_shapes(canvas, (left - least.0, top - least.1));
+        }
         let ((width, height), paints) = (self.tile_size(), self.paints());
         for (row, column, tile) in
             self.rows.iter().enumerate().flat_map(|(row, tiles)| {
@@ -74,7 +117,7 @@ impl Tiles {
             let (fill, _, is_dark) = paints[tile.colour];
             let ink = if is_dark { PAPER } else { INK };
             canvas.box_at(centre, (width - 1.5, 20.5), 3.0, fill, INK);
-            match (tile.is_marked, self.is_board) {
+            match (tile.is_marked, self.is_lamp(tile)) {
                 (true, _) => canvas.box_at(centre, (9.0, 9.0), 4.5, ink, ink),
                 (false, true) => {}
                 (false, false) => canvas.text(centre, &self.label(tile), 11.0, ink),
@@ -97,7 +140,10 @@ pub(super) fn strip(state: &State, solution: Option<&Solution>) -> Result<String
     let ((width, height), columns) = (first.tile_size(), first.rows.iter().map(Vec::len).max().unwrap_or(0));
     let extent =
         |count: usize, each: f64| count as f64 * each + 4.0 * (count.saturating_sub(1) / first.face) as f64;
-    let (across, down) = (extent(columns, width), extent(first.rows.len(), height));
+    let (across, down) = match first.bounds() {
+        Some([least, most]) => (most.0 - least.0, most.1 - least.1),
+        None => (extent(columns, width), extent(first.rows.len(), height)),
+    };
     let abreast = ((WIDEST / (across + 30.0)) as usize).max(1);
     for (number, (name, state)) in frames.iter().enumerate() {
         let corner = ((number % abreast) as f64 * (across + 30.0), (number / abreast) as f64 * (down + 48.0));
@@ -122,8 +168,9 @@ impl State {
         let texts = all().flat_map(|tile| [Some(tiles.label(tile)), tile.point.clone()]).flatten();
         let width = texts.map(|text| text.chars().count()).max().unwrap_or(1);
         let cell = |tile: &Tile| {
-            let label = match (tiles.is_board, is_coloured) {
-                (true, true) => if tile.is_marked { "●" } else { " " }.to_owned(),
+            let label = match (tiles.is_lamp(tile), is_coloured) {
+                (_, true) if tile.is_marked => "●".to_owned(),
+                (true, true) => " ".to_owned(),
                 (true, false) => [".", "#"][tile.colour].to_owned(),
                 (false, _) => tiles.label(tile),
             };

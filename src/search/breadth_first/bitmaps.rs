@@ -9,6 +9,8 @@
 //! A move takes a whole row to another row. So each task reads and writes rows that fit in the processor's
 //! cache, and no two threads write to the same row.
 
+use std::ops::ControlFlow;
+
 use rayon::prelude::*;
 
 use crate::control::Control;
@@ -29,16 +31,16 @@ enum Sweep {
 }
 
 impl Grid {
-    /// Gives `visit` each layer in turn: its distance from `goals`, and the bitmap of its cells. It returns
-    /// the sizes of the layers. It stops early once it has seen `reachable` cells, which must be no fewer
-    /// than can reach the goals.
+    /// Gives `visit` each layer in turn, until it breaks: its distance from `goals`, its size, and the bitmap of
+    /// its cells. It stops early once it has seen `reachable` cells, which must be no fewer than can reach the
+    /// goals.
     pub fn layers(
         &self,
         goals: &[Cell],
         reachable: u64,
         control: &Control,
-        mut visit: impl FnMut(usize, &[u64]),
-    ) -> Result<Vec<u64>> {
+        mut visit: impl FnMut(usize, u64, &[u64]) -> ControlFlow<()>,
+    ) -> Result<()> {
         let (width, words) = (self.words_per_row(), bitmap_words(self.rows, self.columns));
         let activity = control.announce(format!("tabulating {reachable} states"));
         let mut unseen = vec![u64::MAX; words];
@@ -48,15 +50,14 @@ impl Grid {
             frontier[index / 64] |= 1 << (index % 64);
             unseen[index / 64] &= !(1 << (index % 64));
         }
-        let (mut sizes, mut seen) = (Vec::new(), 0);
+        let (mut distance, mut seen) = (0, 0);
         let mut found: u64 = frontier.iter().map(|word| u64::from(word.count_ones())).sum();
         while found > 0 {
-            visit(sizes.len(), &frontier);
-            sizes.push(found);
             seen += found;
-            if seen == reachable {
+            if visit(distance, found, &frontier).is_break() || seen == reachable {
                 break;
             }
+            distance += 1;
             activity.reach(seen as usize, reachable as usize);
             let left = (self.rows * self.columns) as u64 - seen;
             let sweep = match self.is_product && 4 * found.min(left) > words as u64 {
@@ -67,7 +68,7 @@ impl Grid {
             found = self.next_layer(&frontier, &mut unseen, &mut next, sweep, control)?;
             std::mem::swap(&mut frontier, &mut next);
         }
-        Ok(sizes)
+        Ok(())
     }
 
     /// Finds the unseen cells that a move takes into `frontier`.

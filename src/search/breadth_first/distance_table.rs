@@ -4,6 +4,8 @@
 //! of every move is a move, a neighbour's distance differs by at most one, so its residue tells whether it is
 //! nearer. Stepping to a nearer neighbour until there is none gives a shortest word, with no search.
 
+use std::ops::ControlFlow;
+
 use crate::control::Control;
 use crate::error::Result;
 use crate::perm::Dense;
@@ -71,6 +73,12 @@ impl DistanceTable {
         self.grid.neighbours(cell).enumerate().filter(move |&(_, next)| self.residue(next) == nearer)
     }
 
+    /// Each move from a cell at `distance`, with the cell that it reaches and that cell's distance.
+    pub fn steps(&self, cell: Cell, distance: usize) -> impl Iterator<Item = (usize, Cell, usize)> {
+        let change = move |next: Cell| (self.residue(next) as usize + 4 - distance % 3) % 3;
+        self.grid.neighbours(cell).enumerate().map(move |(by, next)| (by, next, distance + change(next) - 1))
+    }
+
     /// The first of the shortest words that take a cell to a goal, and that goal.
     pub fn solve(&self, mut cell: Cell) -> (Vec<usize>, Cell) {
         let mut word = Vec::new();
@@ -91,11 +99,12 @@ fn residues(
 ) -> Result<Vec<u64>> {
     let words = bitmap_words(grid.rows, grid.columns);
     let mut residues = vec![0; 2 * words];
-    grid.layers(goals, states.rough_count() as u64, control, |distance, layer| {
+    grid.layers(goals, states.rough_count() as u64, control, |distance, _, layer| {
         if let Some(plane) = (distance % 3).checked_sub(1) {
             residues[plane * words..].iter_mut().zip(layer).for_each(|(kept, new)| *kept |= new);
         }
         visit(layer);
+        ControlFlow::Continue(())
     })?;
     Ok(residues)
 }

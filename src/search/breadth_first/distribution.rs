@@ -7,7 +7,7 @@
 use std::ops::ControlFlow;
 
 use super::distance_table::DistanceTable;
-use super::perimeter::Perimeter;
+use super::perimeter::{Perimeter, VisitLayer};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::group::DenseGroup;
@@ -50,24 +50,48 @@ impl DistanceDistribution {
         }
     }
 
-    /// How many states are first made in 0, 1, 2, ... moves.
-    pub fn sizes(&self, control: &Control) -> Result<Vec<u64>> {
-        let Some(indexing) = self.indexing(Grid::BITMAPS, control)? else {
-            return Ok(self.whole_perimeter(control)?.layer_sizes());
-        };
-        let goals: Vec<_> = self.goals.iter().map(|goal| indexing.cell(goal)).collect();
-        let grid = indexing.grid(&self.states.moves.perms, control)?;
-        grid.layers(&goals, self.states.rough_count() as u64, control, |_, _| {})
+    /// Gives `visit` the number of states that are first made in 0, 1, 2, ... moves, until it breaks. It must
+    /// break by the distance `deepest`, if that is given. Where the states are too many, it counts as many layers
+    /// as fit if `takes_part`, and otherwise none.
+    pub fn each_size(
+        &self,
+        deepest: Option<usize>,
+        takes_part: bool,
+        control: &Control,
+        visit: &mut VisitLayer,
+    ) -> Result<()> {
+        /// A grid covers about so many cells in the time that a hash table takes for one state.
+        const CELLS_PER_STATE: f64 = 200.0;
+        let states = &self.states;
+        let words = |depth: usize| self.goals.len() as f64 * states.canonical.word_count(depth.min(64));
+        let is_near = deepest.is_some_and(|depth| CELLS_PER_STATE * words(depth) < states.rough_count());
+        let fits =
+            |indexing: &Indexing| indexing.bytes(states.moves.len(), Grid::BITMAPS) <= control.spare_memory();
+        if !is_near && let Some(indexing) = Indexing::choose(states, control)?.filter(fits) {
+            let goals: Vec<_> = self.goals.iter().map(|goal| indexing.cell(goal)).collect();
+            let grid = indexing.grid(&states.moves.perms, control)?;
+            return grid.layers(&goals, states.rough_count() as u64, control, |_, size, _| visit(size));
+        }
+        if !takes_part {
+            self.check_room(control)?;
+        }
+        self.goals_alone().each_layer(&states.backward, control, visit)
+    }
+
+    fn check_room(&self, control: &Control) -> Result<()> {
+        let bytes = &self.states.count * self.states.packing.width;
+        if bytes > control.spare_memory().into() { Err(self.too_many(control)) } else { Ok(()) }
+    }
+
+    fn goals_alone(&self) -> Perimeter {
+        Perimeter::new(self.states.packing.width, self.goals.iter().map(|goal| self.states.pack(goal)))
     }
 
     pub(in crate::search) fn whole_perimeter(&self, control: &Control) -> Result<Perimeter> {
-        let StateSpace { packing, count, backward, .. } = &self.states;
-        if count * packing.width > control.spare_memory().into() {
-            return Err(self.too_many(control));
-        }
+        let StateSpace { count, backward, .. } = &self.states;
+        self.check_room(control)?;
         let activity = control.announce(format!("tabulating {count} states"));
-        let mut perimeter =
-            Perimeter::new(packing.width, self.goals.iter().map(|goal| self.states.pack(goal)));
+        let mut perimeter = self.goals_alone();
         while !perimeter.is_whole {
             perimeter.grow(backward, control)?;
             activity.reach(perimeter.len(), self.states.rough_count() as usize);

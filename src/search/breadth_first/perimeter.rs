@@ -5,12 +5,17 @@
 //! state that is absent is further away than the radius. A forward search can stop as soon as it enters the
 //! perimeter.
 
+use std::ops::ControlFlow;
+
 use rayon::prelude::*;
 
 use crate::control::Control;
 use crate::error::Result;
-use crate::search::state::packed::Shuffles;
+use crate::search::graph::MoveGraph;
 use crate::search::state::packed_set::PackedSet;
+
+/// Receives the number of states at each distance in turn.
+pub(crate) type VisitLayer<'a> = dyn FnMut(u64) -> ControlFlow<()> + 'a;
 
 pub(crate) struct Perimeter {
     /// The states, in order of distance.
@@ -52,7 +57,12 @@ impl Perimeter {
     }
 
     pub fn outermost_states(&self) -> impl Iterator<Item = &[u8]> {
-        self.outermost().map(|at| self.states.slice(at..at + 1))
+        self.outermost().map(|at| self.state(at))
+    }
+
+    /// The states are numbered from 0, the nearest first.
+    pub fn state(&self, number: usize) -> &[u8] {
+        self.states.slice(number..number + 1)
     }
 
     #[inline]
@@ -62,22 +72,36 @@ impl Perimeter {
 
     /// The first shortest word from a state within the perimeter to a goal. `moves` must be the inverses of
     /// those that grew it.
-    pub fn path_to_goal(&self, packed: &[u8], moves: &Shuffles) -> Vec<usize> {
+    pub fn path_to_goal(&self, packed: &[u8], moves: &impl MoveGraph) -> Vec<usize> {
         let distance = self.distance(packed).unwrap_or(0);
         let mut packed = packed.to_vec();
-        let mut children = vec![0; moves.output_len()];
+        let mut child = packed.clone();
         let step = |nearer: usize| {
-            moves.apply(&packed, &mut children);
-            let mut children = children.chunks_exact(packed.len()).enumerate();
-            let (index, child) = children.find(|(_, child)| self.distance(child) == Some(nearer))?;
-            packed.copy_from_slice(child);
+            let index = (0..moves.output_len() / packed.len())
+                .find(|&by| moves.step(by, &packed, &mut child) && self.distance(&child) == Some(nearer))?;
+            packed.copy_from_slice(&child);
             Some(index)
         };
         (0..distance).rev().map_while(step).collect()
     }
 
+    /// Gives `visit` the size of each layer as it is finished, until it breaks or the states run out.
+    pub fn each_layer(
+        &mut self,
+        moves: &impl MoveGraph,
+        control: &Control,
+        visit: &mut VisitLayer,
+    ) -> Result<()> {
+        while !self.is_whole && visit(self.outermost_size() as u64).is_continue() {
+            let _activity =
+                control.announce(format!("counting the states at distance {}", self.radius() + 1));
+            self.grow(moves, control)?;
+        }
+        Ok(())
+    }
+
     /// Adds the whole next layer, or on failure leaves the perimeter as it was.
-    pub fn grow(&mut self, moves: &Shuffles, control: &Control) -> Result<()> {
+    pub fn grow(&mut self, moves: &impl MoveGraph, control: &Control) -> Result<()> {
         let before = self.states.len();
         let grown = self.add_neighbours(moves, control);
         if grown.is_err() {
@@ -90,7 +114,7 @@ impl Perimeter {
         grown
     }
 
-    fn add_neighbours(&mut self, moves: &Shuffles, control: &Control) -> Result<()> {
+    fn add_neighbours(&mut self, moves: &impl MoveGraph, control: &Control) -> Result<()> {
         const TASK_BYTES: usize = 256 << 10;
         const TASKS_AT_ONCE: usize = 16;
         let (layer, width) = (self.outermost(), self.states.width);
@@ -102,8 +126,9 @@ impl Perimeter {
             let parents = self.states.slice(start..(start + per_round).min(layer.end));
             let children = |parents: &[u8]| {
                 let mut children = vec![0; parents.len() / width * moves.output_len()];
-                let outputs = children.chunks_exact_mut(moves.output_len().max(1));
-                parents.chunks_exact(width).zip(outputs).for_each(|(parent, out)| moves.apply(parent, out));
+                let expand = |end: usize, parent| end + moves.expand(parent, &mut children[end..]);
+                let end = parents.chunks_exact(width).fold(0, expand);
+                children.truncate(end);
                 children
             };
             // Threads weed out the states already known; the rest go in one at a time, in a fixed order.

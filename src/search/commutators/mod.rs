@@ -2,6 +2,7 @@
 //! orbit by orbit, wherever they cancel most.
 
 mod algorithm;
+mod form;
 mod insertion;
 mod library;
 mod mining;
@@ -10,10 +11,14 @@ mod residue;
 mod scan;
 mod shelf;
 mod stored;
+mod survey;
 mod three_cycles;
 
 #[cfg(test)]
 mod tests;
 
+pub(crate) use algorithm::Algorithm;
+pub(crate) use form::{Core, Form};
 pub(crate) use insertion::insert;
 pub(crate) use library::Library;
+pub(crate) use survey::{Survey, SurveyLimits};

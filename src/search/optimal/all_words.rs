@@ -3,9 +3,10 @@
 //! In these words no two neighbouring moves merge, and neighbours that commute stand in order.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::iteration::Iteration;
-use super::solver::OptimalSolver;
+use super::solver::{Effort, OptimalSolver};
 use crate::control::Control;
 use crate::error::Result;
 use crate::perm::Dense;
@@ -13,30 +14,61 @@ use crate::search::breadth_first::distance_table::DistanceTable;
 use crate::search::breadth_first::perimeter::Perimeter;
 use crate::search::canonical::CanonicalSequences;
 use crate::search::depth_first::{Flow, Next, SearchTree, Visit, depth_first};
+use crate::search::pruning::tables::Demand;
 use crate::search::state::grid::Cell;
 use crate::search::state::space::StateSpace;
 
 impl OptimalSolver {
-    /// Gives `visit` each word of `length` moves that solves `start`, until it breaks. No shorter word may solve
-    /// `start`: the pruning tables rely on that.
-    pub fn each_shortest(&self, start: &Dense, length: usize, control: &Control, visit: &mut Visit) -> Flow {
-        let (states, tables) = (&self.states, &*self.tables());
-        let canonical = &CanonicalSequences::keeping_alternatives(&states.moves.perms);
-        match &tables.distance_table {
-            Some(table) if table.solve(table.cell(start)).0.len() != length => Ok(ControlFlow::Continue(())),
-            Some(table) => depth_first(
-                &mut Geodesics { table, control, visit },
-                canonical,
-                table.cell(start),
-                &mut Vec::new(),
-            ),
-            None => Iteration { states, tables, canonical, length, lookups: &self.work, control }.each(
-                start,
-                &[],
-                false,
-                visit,
-            ),
+    /// Lets it list words that are longer than the shortest. It must have no tables yet.
+    pub fn with_slack(mut self) -> OptimalSolver {
+        self.states.has_slack = true;
+        self
+    }
+
+    /// Gives `visit` each word of `length` moves that solves one of `starts`, until it breaks. Without
+    /// [slack](OptimalSolver::with_slack), no shorter word may solve any: the pruning tables rely on that. With
+    /// it, most of the words that pass through the goal are left out, but not all.
+    pub fn each_word(
+        &self,
+        starts: &[Dense],
+        length: usize,
+        effort: Effort,
+        control: &Control,
+        visit: &mut Visit,
+    ) -> Flow {
+        let states = &self.states;
+        while self.tables().distance_table.is_none() {
+            let cost = starts.len() as f64 * self.iteration_cost(length).max(length as f64);
+            let spent = self.work.load(Relaxed) as f64 + cost;
+            let demand = Demand { length, spent, searched: spent, most: effort.per_table };
+            let tables = self.tables();
+            if tables.next_step(states, demand, control).is_none() {
+                // Pattern databases and a whole perimeter prune by more than the cost allows for.
+                if cost > effort.per_iteration && tables.databases.is_empty() && !tables.perimeter.is_whole {
+                    return Err(control.out_of_memory(&format!("a list of the solutions of {length} moves")));
+                }
+                break;
+            }
+            drop(tables);
+            self.build_tables(demand, control)?;
         }
+        let tables = &*self.tables();
+        let canonical =
+            self.alternatives.get_or_init(|| CanonicalSequences::keeping_alternatives(&states.moves.perms));
+        let iteration = Iteration { states, tables, canonical, length, lookups: &self.work, control };
+        for start in starts {
+            let flow = match &tables.distance_table {
+                Some(table) => {
+                    let (cell, mut tree) = (table.cell(start), InTable { table, length, control, visit });
+                    depth_first(&mut tree, canonical, (cell, table.solve(cell).0.len()), &mut Vec::new())?
+                }
+                None => iteration.all(start, visit)?,
+            };
+            if flow.is_break() {
+                return Ok(flow);
+            }
+        }
+        Ok(ControlFlow::Continue(()))
     }
 
     /// Gives `visit` each word of exactly `length` moves that solves `start`, until it breaks. Shorter solutions
@@ -53,33 +85,39 @@ impl OptimalSolver {
     }
 }
 
-/// The shortest paths to the goal, read off a complete distance table.
-struct Geodesics<'a, 'b> {
+/// The words of one length, read off a complete distance table.
+struct InTable<'a, 'b> {
     table: &'a DistanceTable,
+    length: usize,
     control: &'a Control,
     visit: &'a mut Visit<'b>,
 }
 
-impl SearchTree for Geodesics<'_, '_> {
-    type Node<'n> = Cell;
+impl SearchTree for InTable<'_, '_> {
+    /// A state and its distance.
+    type Node<'n> = (Cell, usize);
 
-    fn enter(&mut self, cell: Cell, word: &[usize]) -> Result<Next> {
+    fn enter(&mut self, (_, distance): Self::Node<'_>, word: &[usize]) -> Result<Next> {
         self.control.check()?;
-        match self.table.steps_nearer(cell).next() {
-            Some(_) => Ok(Next::Expand),
-            None => (self.visit)(word).map(Next::after_leaf),
+        match (self.length - word.len(), distance) {
+            (0, 0) => (self.visit)(word).map(Next::after_leaf),
+            (_, 0) if !word.is_empty() => Ok(Next::Backtrack),
+            (left, _) => Ok(if distance <= left { Next::Expand } else { Next::Backtrack }),
         }
     }
 
     fn each_child(
         &mut self,
-        cell: Cell,
-        _: usize,
+        (cell, distance): Self::Node<'_>,
+        depth: usize,
         moves: &[u32],
-        mut descend: impl FnMut(&mut Self, usize, Cell) -> Flow,
+        mut descend: impl FnMut(&mut Self, usize, Self::Node<'_>) -> Flow,
     ) -> Flow {
-        for (by, child) in self.table.steps_nearer(cell).filter(|&(by, _)| moves.contains(&(by as u32))) {
-            if descend(self, by, child)?.is_break() {
+        for (by, child, distance) in self.table.steps(cell, distance) {
+            if distance < self.length - depth
+                && moves.contains(&(by as u32))
+                && descend(self, by, (child, distance))?.is_break()
+            {
                 return Ok(ControlFlow::Break(()));
             }
         }

@@ -2,7 +2,7 @@
 //!
 //! On such a solution, every state lies exactly as far from the goal as there are moves left. So any other
 //! state can be pruned: far from the goal by the pattern databases, nearer by the Bloom filter for that exact
-//! distance, and last by the perimeter.
+//! distance, and last by the perimeter. With slack, shorter solutions may exist, and nearer states pass too.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -87,25 +87,57 @@ impl Iteration<'_> {
         Ok(found)
     }
 
-    /// The first solution in dictionary order. A large iteration is split among threads by its first few
-    /// moves.
-    pub fn first(&self, start: &Dense) -> Result<Option<Vec<usize>>> {
+    /// The first few moves, by which a large iteration is split among threads. Nothing for a small one.
+    fn prefixes(&self) -> Option<Vec<Vec<usize>>> {
         const LEAST_TASK: f64 = 2e4;
         const MOST_PREFIXES: f64 = 1e5;
         let depth = self.length.saturating_sub(self.tables.reach());
         let count = |length: usize| self.canonical.word_count(length);
         let suits = |&prefix: &usize| count(prefix) < MOST_PREFIXES && count(depth - prefix) > LEAST_TASK;
-        let Some(prefix) = (1..depth.min(16)).take_while(suits).last() else {
-            return self.first_after(start, &[]);
-        };
+        let prefix = (1..depth.min(16)).take_while(suits).last()?;
         let longer = |word: Vec<usize>| {
             self.canonical
                 .after(word.last().copied())
                 .iter()
                 .map(move |&next| [&word[..], &[next as usize]].concat())
         };
-        let prefixes =
-            (0..prefix).fold(vec![Vec::new()], |words, _| words.into_iter().flat_map(longer).collect_vec());
+        Some((0..prefix).fold(vec![Vec::new()], |words, _| words.into_iter().flat_map(longer).collect_vec()))
+    }
+
+    /// Gives `visit` each solution in dictionary order, until it breaks.
+    pub fn all(&self, start: &Dense, visit: &mut Visit) -> Flow {
+        const TASKS_EACH: usize = 16;
+        // With more solutions than so many for each word tried, threads would only pile them up.
+        const DENSE: f64 = 1e-3;
+        let is_sparse = self.canonical.word_count(self.length)
+            < DENSE
+                * self.states.rough_count()
+                * self.canonical.word_count(self.length - self.tables.reach().min(self.length));
+        let threads = rayon::current_num_threads();
+        let Some(prefixes) = self.prefixes().filter(|_| threads > 1 && is_sparse) else {
+            return self.each(start, &[], false, visit);
+        };
+        let below = |prefix: &Vec<usize>| {
+            let mut found = Vec::new();
+            let _ = self.each(start, prefix, false, &mut |word| {
+                found.push(word.to_vec());
+                Ok(ControlFlow::Continue(()))
+            })?;
+            self.control.check().map(|()| found)
+        };
+        for some in prefixes.chunks(TASKS_EACH * threads) {
+            for word in some.par_iter().map(below).collect::<Result<Vec<_>>>()?.iter().flatten() {
+                if visit(word)?.is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// The first solution in dictionary order.
+    pub fn first(&self, start: &Dense) -> Result<Option<Vec<usize>>> {
+        let Some(prefixes) = self.prefixes() else { return self.first_after(start, &[]) };
         let activity = self.control.announce(format!("trying {} moves", self.length));
         // Threads take the prefixes in order, so every prefix before a successful one is searched too.
         let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(prefixes.len()));
@@ -134,7 +166,10 @@ impl SearchTree for Tree<'_, '_> {
         let left = length - word.len();
         if left <= tables.perimeter.radius() {
             self.lookups += 1;
-            if tables.perimeter.distance(packed) != Some(left) {
+            // A word may start at the goal, but not pass through it.
+            let nearest = if states.has_slack { left.min(word.len()).min(1) } else { left };
+            if tables.perimeter.distance(packed).is_none_or(|distance| distance < nearest || distance > left)
+            {
                 return Ok(Next::Backtrack);
             }
             if left == 0 || self.wants_one {

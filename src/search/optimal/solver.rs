@@ -9,13 +9,14 @@
 //! tables were built nor on the number of threads.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{OnceLock, PoisonError, RwLock, RwLockReadGuard};
 
 use super::iteration::Iteration;
 use crate::control::Control;
 use crate::error::{Error, Result, Setting};
 use crate::group::DenseGroup;
 use crate::perm::Dense;
+use crate::search::canonical::CanonicalSequences;
 use crate::search::moves::MoveSet;
 use crate::search::pruning::tables::{Demand, PruningTables};
 use crate::search::state::space::StateSpace;
@@ -25,6 +26,8 @@ pub(crate) struct OptimalSolver {
     pub(in crate::search) tables: RwLock<PruningTables>,
     /// States looked up by all searches so far.
     pub(super) work: AtomicU64,
+    /// The words to try when all solutions are wanted.
+    pub(super) alternatives: OnceLock<CanonicalSequences>,
 }
 
 /// How hard to try. It is counted in table look-ups and not in time, so that answers repeat.
@@ -67,6 +70,7 @@ impl OptimalSolver {
             tables: RwLock::new(PruningTables::new(&states)),
             states,
             work: AtomicU64::new(0),
+            alternatives: OnceLock::new(),
         })
     }
 
@@ -166,7 +170,7 @@ impl OptimalSolver {
         }
     }
 
-    fn build_tables(&self, demand: Demand, control: &Control) -> Result<()> {
+    pub(super) fn build_tables(&self, demand: Demand, control: &Control) -> Result<()> {
         let mut tables = self.tables.write().unwrap_or_else(PoisonError::into_inner);
         // Another thread may have got there first.
         match tables.next_step(&self.states, demand, control) {

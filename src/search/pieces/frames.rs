@@ -116,6 +116,11 @@ impl Pieces {
         (orbit, self.points[frame].iter().map(|&point| colours[point]).collect())
     }
 
+    /// A frame's points. Moves keep their order.
+    pub fn points(&self, frame: Frame) -> &[usize] {
+        &self.points[frame as usize]
+    }
+
     pub fn orbit(&self, slot: usize) -> &Orbit {
         &self.orbits[self.orbit_of[slot]]
     }

@@ -95,3 +95,14 @@ impl OrbitLayout {
 pub(in crate::search) fn entropy(generators: &[Dense], goal: &[u32], control: &Control) -> Result<f64> {
     Ok(lay_out(generators, goal, control)?.iter().map(|orbit| orbit.entropy(goal)).sum())
 }
+
+/// The pieces of the moved points, whatever their colours: for each orbit its slots, for each slot its frames, and
+/// for each frame its points.
+pub(crate) fn slots_by_orbit(
+    generators: &[Dense],
+    degree: usize,
+    control: &Control,
+) -> Result<Vec<Vec<Vec<Vec<usize>>>>> {
+    let slots = |orbit: OrbitLayout| orbit.frames.chunks(orbit.twists.len()).map(<[_]>::to_vec).collect();
+    Ok(lay_out(generators, &(0..degree as u32).collect_vec(), control)?.into_iter().map(slots).collect())
+}

@@ -16,6 +16,7 @@ pub(crate) use alphabet::{Alphabet, Letter, Word};
 pub(crate) use frames::{Frame, Look, Orbit, Pieces};
 
 pub(super) use layout::entropy;
+pub(crate) use layout::slots_by_orbit;
 pub(super) use state_hash::StateHash;
 pub(super) use windows::shorten;
 

@@ -130,6 +130,9 @@ impl Plan<'_> {
 
     fn label(&self, keys: Keys) -> String {
         match keys {
+            Keys::States(_) if self.states.has_slack => {
+                format!("the states within {} moves of solved", self.distance)
+            }
             Keys::States(_) => format!("the states {} moves from solved", self.distance),
             Keys::Cosets(_) => format!("the cosets within {} moves of solved", self.distance),
         }
@@ -150,7 +153,7 @@ impl Plan<'_> {
     /// symmetric image of that path crosses it at a root, and ends at a state with the same hash. So the
     /// words from the roots reach every hash that is needed.
     ///
-    /// A filter of cosets takes the states at every smaller distance too.
+    /// A filter of cosets takes the states at every smaller distance too, as does any filter where there is slack.
     fn fill(&self, keys: Keys, length: usize, control: &Control) -> Result<Vec<u64>> {
         let (states, perimeter) = (self.states, self.perimeter);
         let activity = control.announce(format!("listing {}", self.label(keys)));
@@ -166,10 +169,11 @@ impl Plan<'_> {
             false => prefixes(states, canonical, self.distance - 1),
         };
         let (block, done) = (states.backward.output_len(), AtomicUsize::new(0));
-        let filler = || Filler { states, keys, canonical, filter, hashes: Vec::new(), control };
-        if let Keys::Cosets(hash) = keys {
+        let takes_nearer = states.has_slack || matches!(keys, Keys::Cosets(_));
+        let filler = || Filler { states, keys, takes_nearer, canonical, filter, hashes: Vec::new(), control };
+        if takes_nearer {
             let (goal, mut filler) = (states.packed_goal(), filler());
-            filler.hashes.extend(hash.sums.digests_scalar(&goal));
+            filler.hashes.extend(keys.hash().sums.digests_scalar(&goal));
             filler.descend(&goal, canonical.after(None), &mut vec![0; walked.saturating_sub(1) * block])?;
             filler.flush()?;
         }
@@ -218,6 +222,7 @@ fn prefixes(states: &StateSpace, canonical: &CanonicalSequences, longest: usize)
 struct Filler<'a> {
     states: &'a StateSpace,
     keys: Keys<'a>,
+    takes_nearer: bool,
     /// For the inverse moves.
     canonical: &'a CanonicalSequences,
     filter: &'a SharedFilter,
@@ -230,7 +235,7 @@ impl Filler<'_> {
     /// `buffer` has room for the children at each level but the last.
     fn descend(&mut self, packed: &[u8], moves: &[u32], buffer: &mut [u8]) -> Result<()> {
         const BATCH: usize = 256;
-        if buffer.is_empty() || matches!(self.keys, Keys::Cosets(_)) {
+        if buffer.is_empty() || self.takes_nearer {
             let ZobristHash { sums, backward, .. } = self.keys.hash();
             sums.digests(packed, backward, moves, &mut self.hashes, |key| self.filter.prefetch(key));
         }

@@ -5,6 +5,8 @@
 //! the goal's. A word that solves a state also solves its pattern, so that distance is never more than the
 //! state's. The greatest over several databases is therefore an admissible heuristic.
 
+use std::ops::ControlFlow;
+
 use itertools::Itertools;
 
 use crate::control::Control;
@@ -286,7 +288,7 @@ impl Children<'_> {
 fn tabulate(grid: &Grid, control: &Control) -> Result<Vec<u64>> {
     let cells = grid.rows * grid.columns;
     let mut bytes = vec![0u64; cells.div_ceil(8)];
-    grid.layers(&[(0, 0)], cells as u64, control, |distance, layer| {
+    grid.layers(&[(0, 0)], cells as u64, control, |distance, _, layer| {
         for (row, words) in layer.chunks_exact(grid.words_per_row()).enumerate() {
             for (word, first) in words.iter().zip((row * grid.columns..).step_by(64)) {
                 each_bit(*word, |place| {
@@ -294,6 +296,7 @@ fn tabulate(grid: &Grid, control: &Control) -> Result<Vec<u64>> {
                 });
             }
         }
+        ControlFlow::Continue(())
     })?;
     Ok(bytes)
 }

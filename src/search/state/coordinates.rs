@@ -86,13 +86,16 @@ fn add_projections(
     if twists_apart {
         add(twists_size, &|piece, point| (Some(colours[point]) == least(piece)).then_some(0));
     }
-    let (listable, too_common): (Vec<&Kind>, Vec<&Kind>) =
+    let (mut listable, too_common): (Vec<&Kind>, Vec<&Kind>) =
         kinds.iter().partition(|&kind| fits(size(&[kind], !twists_apart)));
+    // Pieces that show nothing, as under a mask, go last, where they need no coordinate.
+    listable.sort_by_key(|kind| orbit.piece_size() > 1 && kind.twists == 1);
     let mut left = &listable[..];
     // The last kind takes the places that the others leave, so it needs no coordinate but for its twists.
     let is_implied = |kinds: &[&Kind]| matches!(kinds, [kind] if twists_apart || kind.twists == 1);
     while !(left.is_empty() || (too_common.is_empty() && is_implied(left))) {
-        let most = (1..=left.len()).take_while(|&count| fits(size(&left[..count], !twists_apart))).count();
+        let needed = left.len() - usize::from(too_common.is_empty() && is_implied(&left[left.len() - 1..]));
+        let most = (1..=needed).take_while(|&count| fits(size(&left[..count], !twists_apart))).count();
         let (tracked, rest) = left.split_at(most);
         add(size(tracked, !twists_apart), &|piece, point| {
             let colour = if twists_apart { least(piece) } else { Some(colours[point]) };

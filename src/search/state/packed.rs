@@ -4,6 +4,7 @@ use crate::perm::Dense;
 use crate::perm::kernel::{self, BLOCK, WIDEST};
 
 /// Where each moved point's colour stands in a packed state.
+#[derive(Clone)]
 pub(crate) struct Packing {
     pub points: Vec<usize>,
     bytes_per_colour: usize,
@@ -31,6 +32,24 @@ impl Packing {
         for (&point, bytes) in self.points.iter().zip(packed.chunks(self.bytes_per_colour)) {
             colours[point] = bytes.iter().rev().fold(0, |colour, &byte| colour << 8 | u32::from(byte));
         }
+    }
+
+    /// The colour of `points[place]` in a packed state.
+    #[inline]
+    pub fn colour_at(&self, packed: &[u8], place: usize) -> usize {
+        match self.bytes_per_colour {
+            1 => packed[place].into(),
+            size => {
+                packed[place * size..][..size].iter().rev().fold(0, |all, &byte| all << 8 | byte as usize)
+            }
+        }
+    }
+
+    /// Exchanges the colours at two places of a packed state.
+    #[inline]
+    pub fn swap(&self, packed: &mut [u8], first: usize, second: usize) {
+        let size = self.bytes_per_colour;
+        (0..size).for_each(|byte| packed.swap(first * size + byte, second * size + byte));
     }
 
     /// Whether each colour takes one byte, so that byte i is the colour of `points[i]`.

@@ -33,6 +33,9 @@ pub(crate) struct StateSpace {
     /// Their inverses.
     pub backward: Shuffles,
     pub canonical: CanonicalSequences,
+    /// Whether words longer than the shortest are wanted. Then the table for each distance must let nearer
+    /// states through as well.
+    pub has_slack: bool,
 }
 
 impl StateSpace {
@@ -57,6 +60,7 @@ impl StateSpace {
             forward: packing.shuffles(&moves.perms),
             backward: packing.shuffles(&moves.inverses()),
             canonical: CanonicalSequences::new(&moves.perms),
+            has_slack: false,
             group,
             moves,
             colours,

@@ -19,18 +19,11 @@ struct Line {
 
 /// Gives `None` for a title: a line that looks like one, and is neither a scramble nor a state.
 fn answer(line: Result<Line>, solve: impl FnOnce(&str) -> Result<Reply>) -> Option<Result<Reply>> {
-    match line.map(|line| (solve(entry(&line.text)), line.may_be_title)) {
+    match line.map(|line| (solve(&line.text), line.may_be_title)) {
         Ok((Err(error), true)) if error.kind() == ErrorKind::Input => None,
         Ok((reply, _)) => Some(reply),
         Err(error) => Some(Err(error)),
     }
-}
-
-/// Whether the text starts a scramble block of a `.tws` file, which runs until a line `End`.
-fn opens_block(text: &str) -> bool {
-    // Its first line is a keyword and a name. A longer line is a title.
-    let first = text.lines().next().unwrap_or_default();
-    State::is_scramble_block(first) && first.split_whitespace().count() == 2
 }
 
 /// A line of `#` and `.` alone is a board, not a comment.
@@ -68,22 +61,55 @@ fn entry(line: &str) -> &str {
     line.strip_prefix('"').and_then(|line| line.strip_suffix('"')).unwrap_or(line)
 }
 
-/// Each line with its number. A block of a `.tws` scramble file counts as one.
-fn numbered_lines(path: &Path) -> Result<impl Iterator<Item = (Result<Line>, usize)> + Send> {
-    let mut is_first = true;
-    let mut lines =
-        files::lines(path)?.zip(1usize..).filter(|(line, _)| !line.as_deref().is_ok_and(is_blank));
-    Ok(std::iter::from_fn(move || {
-        let (mut text, number) = lines.next().filter(|_| !interrupt::is_pressed())?;
-        while let Ok(block) = &text
-            && opens_block(block)
-            && !block.trim_end().ends_with("\nEnd")
-            && let Some((line, _)) = lines.next()
-        {
-            text = line.map(|line| format!("{block}\n{}", line.trim()));
+/// Whether a line opens a block of a scramble file, which runs until a line `End`. A block's name may have spaces,
+/// so only the `next` line, the name of a set, tells `Scramble all short algs` from a title.
+fn opens_block(line: &str, next: impl FnOnce() -> Option<String>) -> bool {
+    match line.split_whitespace().collect_vec()[..] {
+        ["MoveLimits"] => true,
+        ["Scramble"] | ["Scramble", _, _, ..] => {
+            next().is_some_and(|next| {
+                next.trim().len() > 2 && next.trim().chars().all(|c| c.is_alphanumeric() || c == '_')
+            }) && !line.ends_with(':')
         }
-        let is_first = std::mem::take(&mut is_first);
-        Some((text.map(|text| Line { may_be_title: is_title(&text, is_first), text }), number))
+        _ => State::is_scramble_block(line),
+    }
+}
+
+/// Each line with its number. A block of a scramble file counts as one, and has the file's settings put before it.
+fn numbered_lines(path: &Path) -> Result<impl Iterator<Item = (Result<Line>, usize)> + Send> {
+    let (mut is_first, mut settings) = (true, Vec::<String>::new());
+    let mut lines =
+        files::lines(path)?.zip(1usize..).filter(|(line, _)| !line.as_deref().is_ok_and(is_blank)).peekable();
+    Ok(std::iter::from_fn(move || {
+        loop {
+            let (mut text, number) = lines.next().filter(|_| !interrupt::is_pressed())?;
+            let is_block = text.as_ref().is_ok_and(|line| opens_block(line, || lines.peek()?.0.clone().ok()));
+            while let Ok(block) = &text
+                && is_block
+                && !block.ends_with("\nEnd")
+                && let Some((line, _)) = lines.next()
+            {
+                text = line.map(|line| format!("{block}\n{}", line.trim()));
+            }
+            let may_be_title = !is_block && text.as_ref().is_ok_and(|text| is_title(text, is_first));
+            match text {
+                Ok(setting)
+                    if State::is_scramble_setting(&setting)
+                        && (is_block || setting.split_whitespace().count() <= 2) =>
+                {
+                    settings.retain(|earlier| {
+                        earlier.split_whitespace().next() != setting.split_whitespace().next()
+                    });
+                    settings.push(setting);
+                }
+                text => {
+                    is_first = false;
+                    let with_settings =
+                        |text: String| settings.iter().map(String::as_str).chain([entry(&text)]).join("\n");
+                    return Some((text.map(|text| Line { text: with_settings(text), may_be_title }), number));
+                }
+            }
+        }
     }))
 }
 
@@ -157,7 +183,14 @@ fn print(console: &Console, options: &Options, number: usize, reply: Option<Resu
         .iter()
         .flat_map(|reply| &reply.notes)
         .for_each(|note| console.aside(&format!("line {number}: {note}")));
+    let (is_list, stop) = reply.as_ref().map_or((false, None), |reply| (reply.is_list, reply.stop.clone()));
     let (line, status) = match reply.map(|reply| reply.lines) {
+        // The solutions of several states follow one another, so each says which it belongs to.
+        Ok(Ok(lines)) if is_list && options.json => {
+            let numbered =
+                |object: &str| format!("{},\"line\":{number}}}", object.strip_suffix('}').unwrap_or(object));
+            (lines.lines().map(numbered).join("\n"), Status::Answered)
+        }
         Ok(Ok(lines)) => (lines, Status::Answered),
         Ok(Err(obstacle)) if options.json => (unsolvable_json(&obstacle).to_string(), Status::No),
         Ok(Err(obstacle)) => (format!("error: line {number}: unsolvable: {obstacle}"), Status::No),
@@ -171,5 +204,5 @@ fn print(console: &Console, options: &Options, number: usize, reply: Option<Resu
         ),
     };
     console.line(&line);
-    status
+    stop.map_or(status, |error| print(console, options, number, Some(Err(error))))
 }

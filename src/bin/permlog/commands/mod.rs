@@ -11,6 +11,7 @@ mod puzzles;
 mod reply;
 mod scripts;
 mod solve;
+mod surveys;
 
 use permlog::Result;
 

@@ -1,16 +1,14 @@
-//! The puzzle commands: `solve`, `check`, `apply`, `scramble` and `distances`.
+//! The puzzle commands. The longer ones have files of their own.
 
-use std::ops::ControlFlow;
-
-use permlog::{Host, Result};
+use permlog::{Error, Host, Result};
 use serde_json::json;
 
-use super::puzzle_args::{choose, given_state, required_state};
-use super::reply::{draw_state, unsolvable_json};
-use super::solve;
+use super::puzzle_args::{choose, given_state, required_state, text_or_file, with_free};
+use super::reply::{draw_state, print_state, unsolvable_json};
+use super::{solve, surveys};
 use crate::args::PuzzleCommand;
 use crate::interpreter::Interpreter;
-use crate::output::{Status, layout};
+use crate::output::Status;
 
 pub fn run(command: PuzzleCommand, interpreter: &mut Interpreter) -> Result<Status> {
     let (console, options) = (interpreter.console, interpreter.options);
@@ -21,6 +19,7 @@ pub fn run(command: PuzzleCommand, interpreter: &mut Interpreter) -> Result<Stat
                 None => console.answer("solvable", json!({ "solvable": true })),
                 Some(obstacle) => {
                     console.answer(&format!("unsolvable: {obstacle}"), unsolvable_json(&obstacle));
+                    obstacle.note().iter().for_each(|note| console.note(note));
                     return Ok(Status::No);
                 }
             }
@@ -48,36 +47,24 @@ pub fn run(command: PuzzleCommand, interpreter: &mut Interpreter) -> Result<Stat
                 );
             }
         }
-        PuzzleCommand::Distances { puzzle, deepest: true } => {
-            let mut left = options.most_answers();
-            choose(&puzzle, interpreter)?.each_deepest_state(
-                options.metric,
-                &options.control(),
-                |state| {
-                    console.answer(&state.to_string(), json!({ "state": state.to_string() }));
-                    left -= 1;
-                    if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-                },
-            )?;
+        PuzzleCommand::Distances { puzzle, deepest: true, .. } => {
+            surveys::deepest(&choose(&puzzle, interpreter)?, console, options)?
         }
-        PuzzleCommand::Distances { puzzle, deepest: false } => {
-            let counts = choose(&puzzle, interpreter)?.distances(options.metric, &options.control())?;
-            if console.is_terminal && !options.json {
-                layout::bars(&counts).iter().for_each(|line| console.line(line));
-                console.aside(&format!(
-                    "{} states, and the diameter is {}",
-                    counts.iter().sum::<permlog::BigUint>(),
-                    counts.len() - 1
+        PuzzleCommand::Distances { puzzle, max_depth, .. } => {
+            surveys::distances(&choose(&puzzle, interpreter)?, max_depth, console, options)?;
+        }
+        PuzzleCommand::Algorithms { puzzle, pieces, max_depth } => {
+            if puzzle.goal.is_some() || puzzle.goal_file.is_some() {
+                return Err(Error::input(
+                    "an algorithm disturbs the same pieces whatever the goal, so leave out `--goal`",
                 ));
-                return Ok(Status::Answered);
             }
-            for (depth, count) in counts.iter().enumerate() {
-                let number = u64::try_from(count)
-                    .ok()
-                    .filter(|&count| count <= 1 << 53)
-                    .map_or(json!(count.to_string()), |count| json!(count));
-                console.answer(&format!("{depth} {count}"), json!({ "depth": depth, "count": number }));
-            }
+            return surveys::algorithms(&choose(&puzzle, interpreter)?, pieces, max_depth, console, options);
+        }
+        PuzzleCommand::Cases { puzzle, after, free } => {
+            let puzzle = with_free(choose(&puzzle, interpreter)?, free.as_deref())?;
+            let cases = puzzle.cases(&text_or_file(&after)?, &options.control())?;
+            cases.iter().take(options.most_answers()).for_each(|case| print_state(case, console));
         }
     }
     Ok(Status::Answered)

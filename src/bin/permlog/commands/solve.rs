@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use permlog::{Error, Outcome, ReadAs, Result, Solution, SolveOptions, State};
+use permlog::{Error, Note, Obstacle, Outcome, ReadAs, Result, Solution, SolveOptions, State};
 use serde_json::json;
 
-use super::puzzle_args::{choose, required_state};
+use super::puzzle_args::{choose, required_state, with_free};
 use super::reply::{Reply, draw_state, unsolvable_json};
 use super::{batch, cube_methods};
 use crate::args::{Options, Solve};
@@ -28,18 +28,27 @@ fn draw_steps(start: &State, solution: &Solution, console: &Console) {
 fn solution_lines(state: &State, solution: &Solution, options: &Options) -> String {
     let steps = if options.explain { state.explain(solution, options.format) } else { Vec::new() };
     let line = match options.json {
-        true => json!({
-            "moves": solution.to_string(),
-            "method": solution.method(),
-            "lower_bound": solution.lower_bound(),
-            "length": solution.len(),
-            "optimal": solution.is_optimal(),
-        })
-        .to_string(),
+        true => {
+            let mut fields = json!({
+                "moves": solution.to_string(),
+                "method": solution.method(),
+                "lower_bound": solution.lower_bound(),
+                "length": solution.len(),
+                "optimal": solution.is_optimal(),
+            });
+            let free = ["setup", "finish"].into_iter().zip(solution.free_moves());
+            free.filter(|(_, moves)| !moves.is_empty())
+                .for_each(|(name, moves)| fields[name] = json!(moves.to_string()));
+            fields.to_string()
+        }
         false if options.explain => options.format.line(&solution.to_string()),
         false => solution.to_string(),
     };
     with_steps(steps, line, options)
+}
+
+fn report(note: &Note) -> String {
+    flags::note_report(note, false)
 }
 
 /// Solves one state, and calls `draw` with the solution if there is one.
@@ -49,22 +58,58 @@ fn solve_state(
     options: &Options,
     draw: impl FnOnce(&Solution),
 ) -> Result<Reply> {
-    let mut notes: Vec<String> = state.notes().iter().map(|note| flags::note_report(note, false)).collect();
+    let mut notes: Vec<String> = state.notes().iter().map(report).collect();
     let lines = match state.solve(how, &options.control())? {
-        Outcome::Unsolvable(obstacle) => Err(obstacle),
+        Outcome::Unsolvable(obstacle) => {
+            notes.extend(obstacle.note().as_ref().map(report));
+            Err(obstacle)
+        }
         Outcome::Solved(solution) => {
-            notes.extend(solution.note().map(|note| flags::note_report(&note, false)));
+            notes.extend(solution.note().as_ref().map(report));
             draw(&solution);
             Ok(solution_lines(state, &solution, options))
         }
     };
-    Ok(Reply { lines, notes })
+    Ok(Reply { lines, notes, ..Reply::default() })
+}
+
+/// Gives `print` the lines of each solution as it is found, up to `--limit`.
+fn list_state(
+    state: &State,
+    how: &SolveOptions,
+    options: &Options,
+    mut print: impl FnMut(String),
+) -> Result<Option<Obstacle>> {
+    let mut left = options.most_answers();
+    state.solve_all(how, &options.control(), |solution| {
+        print(solution_lines(state, &solution, options));
+        left -= 1;
+        if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })
+}
+
+/// The same as one reply of a batch. If a limit stops the list, what was found is kept.
+fn list_in_batch(state: &State, how: &SolveOptions, options: &Options) -> Result<Reply> {
+    let (mut lines, mut notes) = (Vec::new(), state.notes().iter().map(report).collect::<Vec<_>>());
+    let stop = match list_state(state, how, options, |line| lines.push(line)) {
+        Ok(Some(obstacle)) => return Ok(Reply { lines: Err(obstacle), notes, ..Reply::default() }),
+        Err(error) if lines.is_empty() => return Err(error),
+        outcome => outcome.err(),
+    };
+    notes.push(format!("note: {} solution{}", lines.len(), if lines.len() == 1 { "" } else { "s" }));
+    Ok(Reply { lines: Ok(lines.join("\n")), notes, is_list: true, stop })
 }
 
 pub fn run(request: &Solve, interpreter: &mut Interpreter) -> Result<Status> {
-    let puzzle = choose(&request.puzzle, interpreter)?;
+    let puzzle = with_free(choose(&request.puzzle, interpreter)?, request.free.as_deref())?;
     let (console, options) = (interpreter.console, interpreter.options);
+    // From a least length on, a limit on their number is what ends the solutions.
+    let slack =
+        request.slack.or(request.min_depth.and(options.limit).filter(|_| !request.all).map(|_| usize::MAX));
+    let wants_list = |state: &State| request.all || slack.or(state.slack()).is_some();
     let how = SolveOptions::new()
+        .with_slack(slack)
+        .with_min_depth(request.min_depth.unwrap_or(0))
         .with_metric(options.metric)
         .with_optimal(request.optimal)
         .with_max_depth(request.max_depth)
@@ -80,34 +125,42 @@ pub fn run(request: &Solve, interpreter: &mut Interpreter) -> Result<Status> {
             Some(obstacle) => Err(obstacle),
             None => Ok(cube_methods::solve(method, state, interpreter)?),
         };
-        Ok(Reply { lines, notes: Vec::new() })
+        Ok(Reply { lines, ..Reply::default() })
     };
     let read = |line: &str| puzzle.state(line, request.state.read_as(ReadAs::Either));
     let state = || required_state(&puzzle, &request.state);
-    let Reply { lines, notes } = match (&request.batch, request.method) {
+    let Reply { lines, notes, .. } = match (&request.batch, request.method) {
         (Some(path), Some(method)) => {
             return batch::run_serially(path, console, options, |line| by_method(method, &read(line)?));
         }
         (Some(path), None) => {
             return batch::run_in_parallel(path, console, options, |line| {
-                solve_state(&read(line)?, &how, options, |_| {})
+                let state = read(line)?;
+                if wants_list(&state) {
+                    list_in_batch(&state, &how, options)
+                } else {
+                    solve_state(&state, &how, options, |_| {})
+                }
             });
         }
         (None, Some(method)) => by_method(method, &state()?)?,
-        (None, None) if request.all => {
-            let (state, mut left) = (state()?, options.most_answers());
-            let print = |solution: Solution| {
-                console.line(&solution_lines(&state, &solution, options));
-                left -= 1;
-                if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            };
-            let Some(obstacle) = state.solve_all(&how, &options.control(), print)? else {
-                return Ok(Status::Answered);
-            };
-            Reply { lines: Err(obstacle), notes: Vec::new() }
-        }
-        (None, None) => {
+        (None, None) => 'one: {
             let state = state()?;
+            if wants_list(&state) {
+                state.notes().iter().for_each(|note| console.aside(&report(note)));
+                let print = |lines: String| {
+                    console.line(&lines);
+                    console.flush();
+                };
+                let Some(obstacle) = list_state(&state, &how, options, print)? else {
+                    return Ok(Status::Answered);
+                };
+                break 'one Reply {
+                    notes: obstacle.note().iter().map(report).collect(),
+                    lines: Err(obstacle),
+                    ..Reply::default()
+                };
+            }
             let draw = |solution: &Solution| match request.steps && !options.json {
                 true => draw_steps(&state, solution, console),
                 false => draw_state(&state, Some(solution), console, options),
@@ -119,7 +172,13 @@ pub fn run(request: &Solve, interpreter: &mut Interpreter) -> Result<Status> {
     match &lines {
         Ok(lines) => console.line(lines),
         Err(obstacle) if options.json => console.line(&unsolvable_json(obstacle).to_string()),
-        Err(obstacle) => console.aside(&format!("unsolvable: {obstacle}")),
+        Err(obstacle) => {
+            // A board of more colours also gives the verdict as its answer, as the manual promises.
+            if request.puzzle.colours.is_some_and(|colours| colours > 2) {
+                console.line("unsolvable");
+            }
+            console.aside(&format!("unsolvable: {obstacle}"));
+        }
     }
     Ok(if lines.is_ok() { Status::Answered } else { Status::No })
 }

@@ -13,6 +13,7 @@ fn flag(setting: Setting) -> Option<&'static str> {
         Setting::RightToLeft => "`--order right-to-left`",
         Setting::Batch => "`solve --batch`",
         Setting::Reference => "`:help` at the prompt, or `permlog reference`",
+        Setting::AnyOrientation => "`--any-orientation` or `in_any_orientation(Puzzle)`",
         _ => return None,
     })
 }

@@ -1,12 +1,14 @@
-//! Quiet patterns: where moves are commuting involutions, the sets of moves that change nothing. Any two
+//! Quiet patterns: where moves commute, the ways to combine them that change nothing. Any two
 //! solutions of a state differ by one.
 
+use itertools::Either;
 use num_bigint::BigUint;
 
-use super::linear_solver::LinearSolver;
+use super::binary::LinearSolver;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::puzzle::{MoveSequence, Obstacle, Puzzle, State};
+use crate::search::Turn;
 use crate::search::linear::Bits;
 
 /// A vector plus each sum of some independent directions, one at a time.
@@ -49,12 +51,29 @@ impl Puzzle {
         self.solver(control)?.linear.as_ref().ok_or_else(needs_linear)
     }
 
-    /// How many [quiet patterns](Puzzle::quiet_patterns) a basis has. A solvable state has 2^nullity solutions.
+    /// Words that generate the quiet patterns, for moves of any order.
+    fn quiet_words(&self, control: &Control) -> Result<Vec<Vec<Turn>>> {
+        let abelian = self.abelian(control)?.filter(|_| self.needs_group().is_ok());
+        let powers =
+            abelian.map(|abelian| self.state_of(self.rules().goal.to_vec()).powers(abelian, control));
+        let Some(solutions) = powers.transpose()?.flatten().and_then(|powers| powers.0.into_iter().next())
+        else {
+            return Err(Error::input(format!("this needs moves that commute, and those of {self} do not")));
+        };
+        let word = |powers: &[u32]| self.word_of_powers(powers, &solutions.periods, self.metric(None));
+        Ok(solutions.directions.iter().rev().map(|direction| word(&direction.values)).collect())
+    }
+
+    /// How many [quiet patterns](Puzzle::quiet_patterns) a basis has. Where every move has the prime order p, a
+    /// solvable state has p^nullity solutions.
     ///
     /// # Errors
-    /// Unless the solving moves commute and have order 2, or when `control` stops the work.
+    /// Unless the solving moves commute, or when `control` stops the work.
     pub fn nullity(&self, control: &Control) -> Result<usize> {
-        Ok(self.linear(control)?.system.nullity())
+        match &self.solver(control)?.linear {
+            Some(linear) => Ok(linear.system.nullity()),
+            None => Ok(self.quiet_words(control)?.len()),
+        }
     }
 
     /// A basis of the quiet patterns: the sets of moves that together change nothing.
@@ -76,10 +95,16 @@ impl Puzzle {
     ) -> Result<impl ExactSizeIterator<Item = MoveSequence> + use<>> {
         /// Enough for a move, whether the caller keeps it as it is or as text.
         const BYTES_PER_MOVE: usize = 12;
-        let (puzzle, basis) = (self.clone(), self.linear(control)?.system.kernel(control)?);
+        let (puzzle, other) = (self.clone(), self.clone());
+        let Some(linear) = &self.solver(control)?.linear else {
+            return Ok(Either::Right(
+                self.quiet_words(control)?.into_iter().map(move |word| other.sequence_of(word)),
+            ));
+        };
+        let basis = linear.system.kernel(control)?;
         let moves: usize = basis.iter().map(Bits::weight).sum();
         control.reserve(BYTES_PER_MOVE * moves, "the list of quiet patterns")?;
-        Ok(basis.into_iter().map(move |pattern| puzzle.sequence_of(puzzle.word_of(&pattern))))
+        Ok(Either::Left(basis.into_iter().map(move |pattern| puzzle.sequence_of(puzzle.word_of(&pattern)))))
     }
 }
 

@@ -3,15 +3,16 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::best::Method;
-use super::strategy::LINEAR_PROOFS;
 use crate::control::Control;
 use crate::error::Result;
+use crate::puzzle::solve::best::Method;
+use crate::puzzle::solve::diagnosis;
+use crate::puzzle::solve::strategy::LINEAR_PROOFS;
 use crate::puzzle::{Obstacle, Outcome, Puzzle, Solution, SolveOptions, State};
 use crate::search::Turn;
 use crate::search::linear::{Bits, Coordinates, System, lightest};
 
-pub(super) struct LinearSolver {
+pub(in crate::puzzle) struct LinearSolver {
     coordinates: Coordinates,
     pub system: System,
 }
@@ -27,7 +28,7 @@ impl LinearSolver {
         if turns.iter().any(|turn| turn.power % 2 == 0) {
             return Ok(None);
         }
-        let generators = turns.iter().map(|&turn| puzzle.body().named_moves.perm(turn));
+        let generators = turns.iter().map(|&turn| puzzle.named_moves().perm(turn));
         let Some((coordinates, flips)) = Coordinates::new(generators, colours) else { return Ok(None) };
         Ok(Some(LinearSolver { system: System::new(flips, coordinates.len(), control)?, coordinates }))
     }
@@ -35,7 +36,7 @@ impl LinearSolver {
     /// Some set of moves that solves the state, and the coordinates that it flips.
     pub fn any_solution(&self, state: &State, control: &Control) -> Result<Result<(Bits, Bits), Obstacle>> {
         let Some(wanted) = self.coordinates.difference(&state.colours, &state.puzzle.rules().goal) else {
-            return super::diagnosis::explain(state, control).map(Err);
+            return diagnosis::explain(state, control).map(Err);
         };
         Ok(match self.system.solve(&wanted) {
             Ok(solution) => Ok((solution, wanted)),
@@ -75,7 +76,7 @@ impl LinearSolver {
         } else {
             "pattern"
         };
-        let pattern = board.write("/", |cell| cells.get(cell));
+        let pattern = board.write("/", |cell| cells.get(cell).into());
         let detail = format!(
             "every press flips an even number of the cells of the {name} {pattern}, but an odd number of them ({wrong}) must flip"
         );
@@ -85,7 +86,7 @@ impl LinearSolver {
 
 impl Puzzle {
     /// The solving moves that `chosen` marks.
-    pub(super) fn word_of(&self, chosen: &Bits) -> Vec<Turn> {
+    pub(in crate::puzzle) fn word_of(&self, chosen: &Bits) -> Vec<Turn> {
         chosen.ones().map(|index| self.rules().solving[index]).collect()
     }
 }
