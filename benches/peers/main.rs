@@ -4,6 +4,7 @@
 
 mod boards;
 mod classics;
+mod everyday;
 mod families;
 mod gap;
 mod groups;
@@ -13,6 +14,7 @@ mod kernel;
 mod kernels;
 mod lengths;
 mod logic;
+mod manhattan;
 mod process;
 mod puzzles;
 mod race;
@@ -28,7 +30,7 @@ use itertools::Itertools;
 /// A section's name, its heading on the page, and its races.
 type Section = (&'static str, &'static str, fn());
 
-const SECTIONS: [Section; 12] = [
+const SECTIONS: [Section; 13] = [
     ("kernels", "Composing permutations", kernels::run),
     ("logic", "Logic", logic::run),
     ("classics", "Classic Prolog programs", classics::run),
@@ -37,6 +39,7 @@ const SECTIONS: [Section; 12] = [
     ("short", "Short solutions", puzzles::run_short),
     ("lengths", "Large puzzles", lengths::run),
     ("specialists", "Specialist solvers", specialists::run),
+    ("everyday", "Lists, steps, sliding tiles and Square-1", everyday::run),
     ("boards", "Lights Out", boards::run),
     ("groups", "Groups", groups::run),
     ("families", "Families of groups", families::run),

@@ -10,10 +10,15 @@ pub fn definition(file: &str) -> Option<String> {
     path.exists().then(|| path.display().to_string())
 }
 
-/// twsearch on one thread, with no tables kept between runs.
+/// twsearch on one of its own definitions.
 pub fn twsearch(flags: &[&str], file: &str) -> Option<Job> {
+    Some(twsearch_on(flags, &definition(file)?))
+}
+
+/// twsearch on one thread, with no tables kept between runs.
+pub fn twsearch_on(flags: &[&str], path: &str) -> Job {
     let program = std::env::var("TWSEARCH").unwrap_or_else(|_| "twsearch".to_owned());
-    Some(Job::new(&program, &[&["--nowrite", "-t", "1"], flags, &[&definition(file)?]].concat()))
+    Job::new(&program, &[&["--nowrite", "-t", "1"], flags, &[path]].concat())
 }
 
 /// Only a solution's line starts with a space.

@@ -25,7 +25,7 @@ static FILES: &[LibraryFile] = &[
         title: "Puzzles",
         text: include_str!(concat!(env!("OUT_DIR"), "/puzzles.plg")),
     },
-    file!("cubes.plg", "Puzzles"),
+    file!("sizes.plg", "Puzzles"),
     file!("prolog/control.plg", "Control"),
     file!("prolog/grammars.plg", "Control"),
     file!("prolog/loading.plg", "Files, modules and operators"),

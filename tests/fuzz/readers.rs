@@ -71,13 +71,13 @@ fn read_back(puzzle: &Puzzle, text: &str, read_as: ReadAs) {
 }
 
 thread_local! {
-    static PUZZLES: [Puzzle; 4] = ["cube2", "cube3", "corner-twisty", "lights3x2"].map(|name| Session::new().puzzle(name).unwrap());
+    static PUZZLES: [Puzzle; 7] = ["cube2", "cube3", "corner-twisty", "lights3x2", "lights2x2x3", "sliding2x3", "cube4"].map(|name| Session::new().puzzle(name).unwrap());
 }
 
 fn moves(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     PUZZLES.with(|puzzles| {
-        drop(puzzles[bytes.len() % 4].start().after(&text).map_err(|error| error.report(false)))
+        drop(puzzles[bytes.len() % puzzles.len()].start().after(&text).map_err(|error| error.report(false)))
     });
 }
 

@@ -189,7 +189,8 @@ fn slack_lists_every_word_that_does_not_pass_through_the_goal() {
             expected.extend(solved.into_iter().map(|(word, _)| word));
             open = rest;
         }
-        let found = listed(&state, &SolveOptions::new().with_slack(Some(slack)));
+        let shortest = distance(&state, Metric::HalfTurn).unwrap();
+        let found = listed(&state, &SolveOptions::new().with_slack(Some(4 + slack - shortest)));
         assert!(expected.len() > 1 && found.is_sorted_by_key(|word| word.split(' ').count()));
         assert_eq!(found.into_iter().sorted().collect_vec(), expected.into_iter().collect_vec());
     }

@@ -37,7 +37,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
             let make = |engine: &mut Engine| Ok(Term::from(Puzzle::sliding(rows, columns, &engine.control)?));
             engine.remember(&format!("sliding({rows}, {columns})"), make)
         }),
-    ).unexplained("it only builds a puzzle"),
+    ).unexplained("it only builds a puzzle").yielding(),
     // A family of puzzles is called with a size, which its file is given as the fact `size/1`.
     Builtin::internal(
         "$embedded_puzzle(@Call, -Puzzle:puzzle)",

@@ -18,7 +18,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
             let options = options(engine).with_slack(Some(engine.size(&args[2])?));
             listed(engine, args, &options)
         }),
-    ).unexplained("it is a search, whose steps nobody would follow by hand"),
+    ).unexplained("it is a search, whose steps nobody would follow by hand").yielding(),
     Builtin::new(
         "solutions(+Puzzle:puzzle, +StateOrScramble:state, +Least:expression, +Most:expression, ?Word:word)",
         "Each solution of from Least to Most moves, the shortest first.",
@@ -28,7 +28,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
             let options = options(engine).with_slack(Some(usize::MAX)).with_min_depth(least).with_max_depth(Some(most));
             listed(engine, args, &options)
         }),
-    ).unexplained("it is a search, whose steps nobody would follow by hand"),
+    ).unexplained("it is a search, whose steps nobody would follow by hand").yielding(),
     Builtin::new(
         "with_free(+Puzzle:puzzle, +Word:word, -Puzzle:puzzle)",
         "The puzzle in which these moves may come before and after a solution at no cost.",
@@ -55,21 +55,21 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
             let cases = engine.puzzle(&args[0])?.cases(&goal_text(engine, args)?, &engine.control)?;
             Ok(Term::list(cases.iter().map(|case| Term::text(case.to_string()))))
         }),
-    ).unexplained("it is a search, whose steps nobody would follow by hand"),
+    ).unexplained("it is a search, whose steps nobody would follow by hand").yielding(),
     Builtin::new(
-        "distances(+Puzzle:puzzle, +Depth:expression, -Counts:list(integer))",
+        "distances_within(+Puzzle:puzzle, +Depth:expression, -Counts:list(integer))",
         "How many states lie 0, 1, 2, ... moves from solved, as far as Depth.",
-        ["distances(cube3, 3)", "[1, 18, 243, 3240]"],
+        ["distances_within(cube3, 3)", "[1, 18, 243, 3240]"],
         Function(|engine, args| {
             let (puzzle, depth, mut counts) = (engine.puzzle(&args[0])?, engine.size(&args[1])?, Vec::new());
             puzzle.each_distance(engine.metric(), Some(depth), &engine.control, |count| counts.push(count))?;
             Ok(counts.into())
         }),
-    ).unexplained("it is a search, whose steps nobody would follow by hand"),
+    ).unexplained("it is a search, whose steps nobody would follow by hand").yielding(),
     Builtin::new(
         "algorithms(+Puzzle:puzzle, +Pieces:expression, ?Word:word, ?Effect:text)",
         "Each short sequence found that disturbs at most so many pieces, as a commutator or conjugate where it is one, with its effect.",
-        ["once(algorithms(puzzle([a: (1 2 3), b: (3 4 5 6)]), 3, Word, Effect))", "Word = \"a\", Effect = \"(1 2 3)\""],
+        ["once(algorithms(corner_twisty, 3, Word, \"(d f r)\"))", "Word = \"r0 r1 r0 r4 r0 r1 r4\""],
         Search(|engine, args| {
             let (puzzle, pieces) = (engine.puzzle(&args[0])?, engine.size(&args[1])?);
             let found = puzzle.algorithms(pieces, None, engine.metric(), &engine.control)?.map(|algorithm| {
@@ -78,7 +78,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
             });
             each(&Term::list([args[2].clone(), args[3].clone()]), found.collect::<Vec<_>>())
         }),
-    ).unexplained("it is a search, whose steps nobody would follow by hand"),
+    ).unexplained("it is a search, whose steps nobody would follow by hand").yielding(),
 ];
 
 /// The solutions of the state in the second argument, for the last argument.

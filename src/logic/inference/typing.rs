@@ -177,6 +177,7 @@ impl Names<'_> {
         Ok(record.yields(name)
             && self.type_of(term, control)?.about == About::Nothing
             && !(record.parameters()[0].takes == Type::EXPRESSION
+                && record.result() != Type::PUZZLE
                 && self.type_of(first, control)?.gives == Type::NUMBER))
     }
 
@@ -242,6 +243,8 @@ fn type_of_builtin(record: &Record, args: &[Typing]) -> Typing {
         // A set builder is no Prolog, and one built-in inside another that wants what it makes is no data.
         _ if record.signature.name == names::BRACES => About::Value,
         _ if is_given(Type::ALGEBRA, |arg| arg.constructs) => About::Made,
+        // `cube(3)` is a shape in many a program. It becomes a puzzle only where one is expected.
+        true if record.traits.yields && record.result() == Type::PUZZLE => About::Nothing,
         true if args.iter().all(|arg| arg.is_numeric) => About::Made,
         _ if is_given(Type::ANY_PERM, |arg| arg.gives == Type::CYCLES) => About::CommaCycle,
         true => About::Constructor,

@@ -68,6 +68,7 @@ impl Traits {
         for word in words.split_whitespace() {
             match word {
                 "pure" => traits.is_pure = true,
+                "yields" => traits.yields = true,
                 "measures" => traits.measures = true,
                 "only_goal" => traits.is_only_goal = true,
                 "commits" => traits.cutting = Cutting::Commits,

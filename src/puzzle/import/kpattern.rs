@@ -116,10 +116,10 @@ impl<'a> Pattern<'a> {
         self.puzzle.body().sets.iter().zip(&self.pieces)
     }
 
-    /// A set in which it has other labels than the puzzle does.
-    fn relabelled_set(&self) -> Option<&Set> {
+    /// Whether it has other labels than the puzzle does.
+    fn is_relabelled(&self) -> bool {
         let labels = |pieces: &[Piece]| pieces.iter().map(|piece| piece.label).sorted().collect_vec();
-        self.sets().find(|(set, pieces)| labels(&set.solved) != labels(pieces)).map(|(set, _)| set)
+        self.sets().any(|(set, pieces)| labels(&set.solved) != labels(pieces))
     }
 
     /// The name of the colour on each point.
@@ -142,22 +142,24 @@ impl<'a> Pattern<'a> {
 
 pub(in crate::puzzle) fn read_state(puzzle: &Puzzle, text: &str) -> Result<State> {
     let (pattern, rules) = (Pattern::read(puzzle, text)?, puzzle.rules());
-    let Some(set) = pattern.relabelled_set() else { return Ok(pattern.painted()) };
-    let colours: Option<Vec<u32>> =
-        pattern.names().map(|name| rules.wildcards.relabelling.get(&name).copied()).collect();
-    match colours.filter(|colours| colours.iter().counts() == rules.goal.iter().counts()) {
-        Some(colours) => Ok(puzzle.state_of(colours)),
-        None => Err(Error::input(format!(
-            "the pattern's {} are neither the puzzle's pieces nor the goal's",
-            set.name
-        ))
-        .with_help("a pattern that gives several pieces one label needs a goal with the same labels")),
+    if !pattern.is_relabelled() {
+        return Ok(pattern.painted());
+    }
+    let colours = pattern.names().map(|name| rules.wildcards.relabelling.get(&name).copied()).collect_vec();
+    let differs = |set: &&Set| {
+        let points = set.first_point..set.point(set.len(), 0);
+        colours[points.clone()].iter().flatten().counts() != rules.goal[points].iter().counts()
+    };
+    match puzzle.body().sets.iter().find(differs) {
+        None => Ok(puzzle.state_of(colours.into_iter().flatten().collect())),
+        Some(set) => Err(Error::input(format!("the pattern's {} are not the pieces of the goal", set.name))
+            .with_help("a pattern that gives the pieces new labels needs a goal with the same labels")),
     }
 }
 
 pub(in crate::puzzle) fn read_goal(puzzle: &Puzzle, text: &str) -> Result<State> {
     let (pattern, rules) = (Pattern::read(puzzle, text)?, puzzle.rules());
-    if pattern.relabelled_set().is_none() {
+    if !pattern.is_relabelled() {
         return Ok(pattern.painted());
     }
     let mut wildcards = rules.wildcards.clone();

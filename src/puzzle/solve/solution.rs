@@ -220,12 +220,13 @@ impl Obstacle {
 
     /// The same obstacle, for a state that could be solved in another orientation.
     pub(super) fn in_this_orientation(self) -> Obstacle {
-        Obstacle { is_turned: true, ..self }
+        let detail = "the puzzle is turned as a whole, which its moves cannot undo".to_owned();
+        Obstacle { detail, is_turned: true, outsider: None, ..self }
     }
 
     /// A note on a setting that would let the state be solved, if there is one.
     pub fn note(&self) -> Option<Note> {
-        let advice = "the puzzle is turned as a whole, and with {} it can be solved";
+        let advice = "with {} it can be solved";
         self.is_turned.then(|| Note::advising(advice, &[Setting::AnyOrientation]))
     }
 

@@ -57,10 +57,10 @@ const QUICK_COMPARISON: usize = 1_000_000_000;
 pub(super) const SLIDING_EXHAUSTIVE: SlidingEffort =
     SlidingEffort { most_entries: 1 << 24, most_nodes: u64::MAX };
 
-/// A tray of up to so many cells is given the same tables, and about ten seconds for an iteration. That is enough
+/// A tray of up to so many cells is given the same tables, and a few seconds for an iteration. That is enough
 /// for all but the very hardest states of the 15-puzzle.
 const SMALL_TRAY: (usize, SlidingEffort) =
-    (16, SlidingEffort { most_nodes: 200_000_000, ..SLIDING_EXHAUSTIVE });
+    (16, SlidingEffort { most_nodes: 60_000_000, ..SLIDING_EXHAUSTIVE });
 
 /// A larger one is given a fraction of a second.
 const SLIDING_BRIEF: SlidingEffort = SlidingEffort { most_entries: 1 << 19, most_nodes: 2_000_000 };

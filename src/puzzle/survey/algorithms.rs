@@ -73,7 +73,8 @@ fn cycles(pieces: &Pieces, algorithm: &commutators::Algorithm) -> Vec<Vec<Frame>
 impl Puzzle {
     /// Short sequences that disturb at most so many `pieces`, and have at most `max_depth` moves if that is given. There
     /// is one for each effect found. The first few are the shortest of each kind of effect, with the fewest pieces
-    /// first; then come the next shortest of each, and so on. They are not proved to be the shortest for their effects.
+    /// first; then come the next shortest of each, and so on. Those over twice as long as the shortest come last. None
+    /// is proved to be the shortest for its effect.
     ///
     /// ```
     /// let (cube, control) = (permlog::Session::new().puzzle("corner-twisty")?, permlog::Control::new());
@@ -124,10 +125,12 @@ impl Puzzle {
             };
             (algorithm.effect.len(), cycles(pieces, algorithm).into_iter().map(shape).sorted().collect_vec())
         };
+        let longish = 2 * found.iter().map(|algorithm| algorithm.cost).min().unwrap_or(0) + 4;
         let by_length = found.into_iter().sorted_by(|a, b| (a.cost, &a.word).cmp(&(b.cost, &b.word)));
         let kinds = by_length.into_group_map_by(kind).into_iter().sorted_by(|a, b| a.0.cmp(&b.0));
-        let ranked =
-            kinds.flat_map(|(_, same)| same.into_iter().enumerate()).sorted_by_key(|&(rank, _)| rank);
+        let ranked = kinds
+            .flat_map(|(_, same)| same.into_iter().enumerate())
+            .sorted_by_key(|(rank, algorithm)| (algorithm.cost > longish, *rank));
         Ok(ranked.map(move |(_, algorithm)| puzzle.described(pieces, &algorithm, metric)))
     }
 

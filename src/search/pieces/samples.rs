@@ -14,7 +14,7 @@ pub(in crate::search) fn pieces_of(generators: &[Dense], goal: &[u32], metric: M
     let control = Control::new();
     let moves = MoveSet::new(generators, Metric::HalfTurn, &control).unwrap();
     let cost = |turn: &crate::search::Turn| match metric {
-        Metric::HalfTurn => 1,
+        Metric::HalfTurn | Metric::SliceTurn => 1,
         Metric::QuarterTurn => turn.power.unsigned_abs() as usize,
         Metric::Forward => {
             turn.power.rem_euclid(generators[turn.index as usize].order().try_into().unwrap()) as usize

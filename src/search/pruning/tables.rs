@@ -87,8 +87,10 @@ pub(crate) struct Demand {
 const NEIGHBOUR_COST: f64 = 2.0;
 /// With up to so many neighbours, growing the perimeter is cheaper than preparing for filters.
 const FEW_NEIGHBOURS: f64 = 1e5;
-/// A distance table ends all searching, so it is built once searching has cost one part in so many of it.
+/// A distance table ends all searching, so a small one is built once searching has cost one part in so many of it.
 const TABLE_GAIN: f64 = 8.0;
+/// Beyond this cost its bitmaps outgrow the processor's cache, and filters would answer a long batch sooner.
+const SMALL_TABLE: f64 = 1e6;
 /// How many times cheaper it is to load a table than to build it, at the least.
 const LOADING_GAIN: f64 = 32.0;
 /// The part of the spare memory that a filter may take.
@@ -232,7 +234,7 @@ impl PruningTables {
             Some(indexing) => (BuildStep::DistanceTable, indexing.cost()),
             None => (BuildStep::Indexing, (states.rough_count() / MOST_CELLS_PER_LOOKUP).max(FEW_NEIGHBOURS)),
         };
-        if_paid_for(whole, whole_cost / TABLE_GAIN)
+        if_paid_for(whole, (whole_cost / TABLE_GAIN).max(3.0 * (whole_cost - SMALL_TABLE)))
             .filter(|_| demand.most.is_infinite())
             .or(if_paid_for(outward_step, cost)
                 .filter(|_| self.reach() < demand.length && full_cost <= demand.most))

@@ -196,28 +196,37 @@ impl<const VIEWS: usize> SearchTree for Tree<'_, '_, VIEWS> {
     ) -> Flow {
         let Search { solver, databases, length, .. } = self.search;
         let (left, distances) = ((length - depth - 1) as u32, &databases.distances[..]);
-        'moves: for by in moves.iter().map(|&by| by as usize) {
+        // All the look-ups come first, with no branch on any, so that their cache misses overlap.
+        let (mut children, mut count) = ([(0, 0, bounds, [(0, 0, 0); VIEWS]); Tray::MOVES], 0);
+        for by in moves.iter().map(|&by| by as usize) {
             let cell = solver.neighbours[blank][by] as usize;
             if cell == blank {
                 continue;
             }
-            let tile = self.tiles[cell];
             let (mut changes, mut bounds) = ([(0, 0, 0); VIEWS], bounds);
             for (at, view) in self.views.iter().enumerate() {
-                let Digit { group, weight } = view.digits[tile as usize];
+                let Digit { group, weight } = view.digits[self.tiles[cell] as usize];
                 let old = self.places[at][group as usize];
                 let new = old - weight * view.cells[cell] + weight * view.cells[blank];
                 bounds[at] =
                     bounds[at] + u32::from(distances[new as usize]) - u32::from(distances[old as usize]);
-                if bounds[at] > left {
-                    continue 'moves;
-                }
-                changes[at] = (group as usize, old, new);
+                changes[at] = (group, old, new);
             }
+            children[count] = (by as u32, cell as u32, bounds, changes);
+            count += usize::from(bounds.into_iter().fold(0, u32::max) <= left);
+        }
+        for &(by, cell, bounds, changes) in &children[..count] {
+            let (by, cell, tile) = (by as usize, cell as usize, self.tiles[cell as usize]);
             self.tiles[blank] = tile;
-            self.places.iter_mut().zip(changes).for_each(|(places, (group, _, new))| places[group] = new);
+            self.places
+                .iter_mut()
+                .zip(changes)
+                .for_each(|(places, (group, _, new))| places[group as usize] = new);
             let flow = descend(self, by, (cell, bounds))?;
-            self.places.iter_mut().zip(changes).for_each(|(places, (group, old, _))| places[group] = old);
+            self.places
+                .iter_mut()
+                .zip(changes)
+                .for_each(|(places, (group, old, _))| places[group as usize] = old);
             self.tiles[cell] = tile;
             if flow.is_break() {
                 return Ok(flow);
