@@ -1,4 +1,6 @@
 //! The everyday jobs of puzzle solvers: lists of algorithms, steps, sliding tiles and Square-1.
+//!
+//! twsearch gets the table sizes and depths that were the fastest of those tried.
 
 use std::io::Write;
 use std::time::Instant;
@@ -70,7 +72,7 @@ fn last_layer() {
     let printed = output_of(&ours);
     let expected = printed.lines().sorted().collect_vec();
     let check = |found: Vec<&str>| same(&found.into_iter().sorted().collect_vec(), &expected);
-    let flags = ["--quiet", "--noearlysolutions", "-c", "1000000", "--maxdepth", "17", "-M", "2048", "-s"];
+    let flags = ["--quiet", "--noearlysolutions", "-c", "1000000", "--maxdepth", "17", "-M", "32", "--startprunedepth", "9", "-s"];
     let theirs = twsearch_on(&flags, &file.path().to_string_lossy()).reading(&cases);
     let work = format!(
         "all {} solutions within 3 moves of optimal, for ten last-layer cases in R, U and F",
@@ -106,7 +108,7 @@ fn x_crosses() {
     let is_wanted = |name: &str| ["DR", "DF", "DL", "DB", "FR", "DFR"].contains(&name);
     let file = cube_definition(&["U", "R", "F", "D", "L", "B"], is_wanted);
     let theirs =
-        twsearch_on(&["--quiet", "-M", "64", "-s"], &file.path().to_string_lossy()).reading(&scrambles);
+        twsearch_on(&["--quiet", "-M", "8", "--startprunedepth", "6", "-s"], &file.path().to_string_lossy()).reading(&scrambles);
     same_lengths(
         "1,000 optimal x-crosses",
         &cold(&["cube3", "--goal", "xcross", "--optimal"], &scrambles),
@@ -124,7 +126,7 @@ fn square_one() {
     same_lengths(
         "ten optimal Square-1 solves",
         &ours,
-        &twsearch_on(&["--quiet", "-M", "2048", "-s"], &path).reading(&text),
+        &twsearch_on(&["--quiet", "-M", "16", "--startprunedepth", "10", "-s"], &path).reading(&text),
     );
 }
 

@@ -25,7 +25,7 @@ impl Axes {
     /// Nothing unless a look-up for each axis is far cheaper than one for each move, and the cosets are only a few
     /// times as many as the states.
     pub fn new(states: &StateSpace) -> Option<Axes> {
-        const LEAST_MOVES_EACH: usize = 4;
+        const LEAST_MOVES_EACH: usize = 3;
         const MOST_MOVES: usize = 128;
         let moves = Some(&states.moves.perms).filter(|moves| moves.len() <= MOST_MOVES)?;
         let partners = |by: &Dense| moves.iter().map(|other| by.commutes_with(other)).collect_vec();
