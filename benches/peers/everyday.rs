@@ -72,7 +72,19 @@ fn last_layer() {
     let printed = output_of(&ours);
     let expected = printed.lines().sorted().collect_vec();
     let check = |found: Vec<&str>| same(&found.into_iter().sorted().collect_vec(), &expected);
-    let flags = ["--quiet", "--noearlysolutions", "-c", "1000000", "--maxdepth", "17", "-M", "32", "--startprunedepth", "9", "-s"];
+    let flags = [
+        "--quiet",
+        "--noearlysolutions",
+        "-c",
+        "1000000",
+        "--maxdepth",
+        "17",
+        "-M",
+        "32",
+        "--startprunedepth",
+        "9",
+        "-s",
+    ];
     let theirs = twsearch_on(&flags, &file.path().to_string_lossy()).reading(&cases);
     let work = format!(
         "all {} solutions within 3 moves of optimal, for ten last-layer cases in R, U and F",
@@ -108,7 +120,8 @@ fn x_crosses() {
     let is_wanted = |name: &str| ["DR", "DF", "DL", "DB", "FR", "DFR"].contains(&name);
     let file = cube_definition(&["U", "R", "F", "D", "L", "B"], is_wanted);
     let theirs =
-        twsearch_on(&["--quiet", "-M", "8", "--startprunedepth", "6", "-s"], &file.path().to_string_lossy()).reading(&scrambles);
+        twsearch_on(&["--quiet", "-M", "8", "--startprunedepth", "6", "-s"], &file.path().to_string_lossy())
+            .reading(&scrambles);
     same_lengths(
         "1,000 optimal x-crosses",
         &cold(&["cube3", "--goal", "xcross", "--optimal"], &scrambles),

@@ -166,9 +166,6 @@ pub enum PuzzleCommand {
         /// The goal that is reached already, like oll
         #[arg(long, value_name = "GOAL", allow_hyphen_values = true)]
         after: String,
-        /// Take cases that differ only by these moves, before and after, as one
-        #[arg(long, value_name = "MOVES")]
-        free: Option<String>,
     },
 }
 
@@ -232,9 +229,6 @@ pub struct Solve {
     /// Leave out solutions of fewer moves
     #[arg(long, value_name = "N")]
     pub min_depth: Option<usize>,
-    /// Let these moves come first and last at no cost, like U
-    #[arg(long, value_name = "MOVES")]
-    pub free: Option<String>,
     /// Draw the state after each move, before the solution
     #[arg(long, conflicts_with_all = ["batch", "all", "slack", "method"])]
     pub steps: bool,
@@ -257,6 +251,9 @@ pub struct PuzzleChoice {
     /// Aim at the state in this file, such as a KPattern
     #[arg(long, value_name = "FILE", conflicts_with = "goal")]
     pub goal_file: Option<PathBuf>,
+    /// Let these moves come first and last at no cost, like U
+    #[arg(long, value_name = "MOVES")]
+    pub free: Option<String>,
     /// Count an imported puzzle as solved however it is held
     #[arg(long)]
     pub any_orientation: bool,

@@ -3,7 +3,7 @@
 use crate::builtins::prelude::*;
 use crate::error::Note;
 use crate::explain::{membership, solution};
-use crate::logic::eval::puzzle_arguments::{goal_text, loose_word, state, word, word_text};
+use crate::logic::eval::puzzle_arguments::{generators_text, goal_text, loose_word, state, word, word_text};
 use crate::logic::eval::text::text_of;
 use crate::puzzle::{Obstacle, Outcome, Solution, SolveOptions};
 
@@ -98,7 +98,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
         "The puzzle with only these moves as generators. A sequence in brackets is one.",
         ["order(group(restrict(cube2, \"R U\")))", "29160"],
         Function(|engine, args| {
-            Ok(Term::from(engine.puzzle(&args[0])?.restrict(&word_text(engine, &args[1])?)?))
+            Ok(Term::from(engine.puzzle(&args[0])?.restrict(&generators_text(engine, &args[1])?)?))
         }),
     ).unexplained("it only builds a puzzle"),
     Builtin::new(

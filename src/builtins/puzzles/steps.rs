@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::solving::{options, tell_obstacle};
 use crate::builtins::prelude::*;
-use crate::logic::eval::puzzle_arguments::{goal_text, state, word_text};
+use crate::logic::eval::puzzle_arguments::{generators_text, goal_text, state};
 use crate::logic::records::retry::{Retry, each, once_if};
 use crate::puzzle::{Listing, Solution, SolveOptions};
 
@@ -20,9 +20,9 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
         }),
     ).unexplained("it is a search, whose steps nobody would follow by hand").yielding(),
     Builtin::new(
-        "solutions(+Puzzle:puzzle, +StateOrScramble:state, +Least:expression, +Most:expression, ?Word:word)",
+        "solutions_between(+Puzzle:puzzle, +StateOrScramble:state, +Least:expression, +Most:expression, ?Word:word)",
         "Each solution of from Least to Most moves, the shortest first.",
-        ["solutions(restrict(cube3, \"R U\"), \"R U R' U R U2 R'\", 8, 13, _W), move_count(_W, N)", "N = 13"],
+        ["solutions_between(restrict(cube3, \"R U\"), \"R U R' U R U2 R'\", 8, 13, _W), move_count(_W, N)", "N = 13"],
         Search(|engine, args| {
             let (least, most) = (engine.size(&args[2])?, engine.size(&args[3])?);
             let options = options(engine).with_slack(Some(usize::MAX)).with_min_depth(least).with_max_depth(Some(most));
@@ -33,7 +33,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
         "with_free(+Puzzle:puzzle, +Word:word, -Puzzle:puzzle)",
         "The puzzle in which these moves may come before and after a solution at no cost.",
         ["solve(with_free(cube3, \"U\"), \"U R U2\")", "\"U2 R' U'\""],
-        Function(|engine, args| Ok(Term::from(engine.puzzle(&args[0])?.with_free(&word_text(engine, &args[1])?)?))),
+        Function(|engine, args| Ok(Term::from(engine.puzzle(&args[0])?.with_free(&generators_text(engine, &args[1])?)?))),
     ).unexplained("it only builds a puzzle"),
     Builtin::new(
         "in_any_orientation(+Puzzle:puzzle, -Puzzle:puzzle)",

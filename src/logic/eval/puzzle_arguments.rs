@@ -9,6 +9,15 @@ use crate::puzzle::{LooseWord, MoveSequence, Puzzle, ReadAs, State};
 
 /// A move sequence, given as a string or as a list of moves.
 pub(crate) fn word_text(engine: &mut Engine, term: &Term) -> Res<String> {
+    moves_joined(engine, term, " ")
+}
+
+/// The same for a list of generators, whose items must stay apart.
+pub(crate) fn generators_text(engine: &mut Engine, term: &Term) -> Res<String> {
+    moves_joined(engine, term, ", ")
+}
+
+fn moves_joined(engine: &mut Engine, term: &Term, between: &str) -> Res<String> {
     match engine.evaluate_if_possible(term)? {
         list if list.is_list_cell() => Ok(list
             .items()?
@@ -17,7 +26,7 @@ pub(crate) fn word_text(engine: &mut Engine, term: &Term) -> Res<String> {
             .collect::<Res<Vec<_>>>()?
             .iter()
             .filter(|part| !part.is_empty())
-            .join(" ")),
+            .join(between)),
         other => engine
             .text(&other)
             .map_err(|fault| fault.with_help("a move sequence goes in double quotes, like \"R U R'\"")),

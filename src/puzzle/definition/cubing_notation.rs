@@ -16,11 +16,12 @@ type Word = Vec<Turn>;
 /// The layers that turn about one face's axis, each in the direction of that face.
 pub(in crate::puzzle) struct Axis {
     pub face: String,
-    /// From the face inwards. They reach right through the puzzle if there is a rotation.
+    /// From the face inwards. They reach right through the puzzle if there is a rotation and an opposite face.
     pub layers: Vec<Word>,
-    /// If there is none: the layers from the opposite face inwards. No move turns what lies between.
+    /// If there is no rotation: the layers from the opposite face inwards. No move turns what lies between.
     pub far_layers: Vec<Word>,
     pub rotation: Option<Word>,
+    has_opposite: bool,
 }
 
 #[derive(Default)]
@@ -143,13 +144,14 @@ impl<'a> Survey<'a> {
         let rotation = named
             .map(|&(turn, _)| vec![turn])
             .or(Some(self.names.merged(known.concat())).filter(turns_whole));
-        if let Some(rotation) = &rotation {
+        // With no opposite face, as on a pyraminx, what the layers leave is no layer of the same kind.
+        if let Some(rotation) = rotation.as_ref().filter(|_| opposite.is_some()) {
             layers.extend(
                 Some(self.without(rotation, &known)).filter(|middle| !self.perm(middle).is_identity()),
             );
             layers.extend(far_layers.drain(..).rev());
         }
-        Axis { face: face.to_owned(), layers, far_layers, rotation }
+        Axis { face: face.to_owned(), layers, far_layers, rotation, has_opposite: opposite.is_some() }
     }
 
     fn order(&self, name: &str) -> Option<u32> {
@@ -170,7 +172,10 @@ impl<'a> Survey<'a> {
                 .extend(axis(face, orders).and_then(|axis| Some((name.to_owned(), axis.rotation.clone()?))));
         }
         for (name, face) in [("M", "L"), ("E", "D"), ("S", "F")] {
-            let odd = axis(face, &[4]).map(|axis| &axis.layers).filter(|layers| layers.len() % 2 == 1);
+            let odd = axis(face, &[4])
+                .filter(|axis| axis.has_opposite)
+                .map(|axis| &axis.layers)
+                .filter(|layers| layers.len() % 2 == 1);
             others.extend(odd.map(|layers| (name.to_owned(), layers[layers.len() / 2].clone())));
         }
         // A megaminx scramble holds one face still, and turns all the rest by two fifths.
@@ -278,8 +283,10 @@ impl Axis {
             (depth, ..) => (1, depth.unwrap_or(2)),
         };
         // Where `r` would turn the whole puzzle, it is more likely a slip for `R`.
-        let is_slip =
-            suffix == "lower case" && self.rotation.is_some() && (from, to) == (1, self.layers.len());
+        let is_slip = self.has_opposite
+            && suffix == "lower case"
+            && self.rotation.is_some()
+            && (from, to) == (1, self.layers.len());
         let layers =
             self.layers.get(from.checked_sub(1)?..to).filter(|layers| !layers.is_empty() && !is_slip)?;
         Some((layers.concat(), text.len() - rest.len()))

@@ -74,8 +74,19 @@ impl Puzzle {
     }
 
     fn suggesting_goals(&self, text: &str, error: Error) -> Error {
-        if self.goal_names().len() == 0 || text.len() > 20 || text.contains([' ', '?']) {
+        if text.len() > 20
+            || !text.chars().all(|c| c.is_alphanumeric() || c == '-')
+            || !text.contains(char::is_alphabetic)
+        {
             return error;
+        }
+        if self.goal_names().len() == 0 {
+            let is_word = text.len() > 1 && !text.contains(char::is_uppercase);
+            return if is_word {
+                error.with_help(format!("{self} names no goals, so give a state, with `?` for anything"))
+            } else {
+                error
+            };
         }
         let near = did_you_mean(text, self.goal_names()).map_or(String::new(), |near| near + " ");
         Error::input(format!("`{text}` is no goal, state or scramble of this puzzle"))

@@ -2,8 +2,10 @@
 
 pub(super) mod board;
 pub(super) mod builder;
+mod construction;
 pub(super) mod cubing_notation;
 mod goals;
+mod move_reading;
 pub(super) mod named_moves;
 mod possible_moves;
 pub(super) mod sequence;

@@ -103,6 +103,9 @@ pub(in crate::puzzle) fn read_state(tray: Tray, text: &str, wildcards: &mut Wild
         };
         words.flat_map(apart).collect_vec()
     };
+    // A spreadsheet may put semicolons between the cells of its lines.
+    let has_lines = text.lines().filter(|line| line.trim().trim_end_matches(';').contains(';')).count() > 1;
+    let text = if has_lines { &text.replace(';', " ") } else { text };
     let rows = text.split(['\n', '/', ';', ']']).map(words_of).filter(|row| !row.is_empty()).collect_vec();
     if let Some(at) = rows.iter().position(|row| row.len() != tray.columns).filter(|_| rows.len() > 1) {
         let tiles = counted(rows[at].len(), "tile");

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::builder::check_orientations;
+use super::construction::check_orientations;
 use super::named_moves::NamedMoves;
 use crate::control::Control;
 use crate::error::{Error, Result};
@@ -50,13 +50,28 @@ impl Puzzle {
     /// those are added to the named moves.
     fn read_generators(&self, list: &str) -> Result<(Arc<NamedMoves>, Vec<Turn>)> {
         if self.tray().is_some() {
-            self.needs_group()?;
+            return Err(Error::input(
+                "a sliding puzzle needs all four of its moves, so none can be left out or made free",
+            ));
         }
         let (mut named_moves, mut turns) = (Arc::clone(&self.rules().named_moves), Vec::new());
         // An error shows the whole list.
         self.read_moves(unwrapped(list), &mut Vec::new())?;
-        for part in parts(unwrapped(list)) {
-            let items = match part.starts_with(['(', '[']) {
+        let has_commas =
+            parts(unwrapped(list)).iter().any(|part| !part.starts_with(['(', '[']) && part.contains(','));
+        // Nobody lists a move twice, so between commas that is a sequence.
+        let is_sequence = |part: &str| {
+            let repeats = |word: Vec<Turn>| !word.iter().map(|turn| turn.index).all_unique();
+            has_commas
+                && self
+                    .read_moves(part, &mut Vec::new())
+                    .is_ok_and(|word| part.split_whitespace().count() > 2 && repeats(word))
+        };
+        for part in parts(unwrapped(list))
+            .into_iter()
+            .flat_map(|part| part.split(|c| c == ',' && !part.starts_with(['(', '['])))
+        {
+            let items = match part.starts_with(['(', '[']) || is_sequence(part) {
                 true => {
                     let word = self.read_moves(part, &mut Vec::new())?;
                     vec![(format!("({})", self.spell(&word)), word)]

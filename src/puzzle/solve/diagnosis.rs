@@ -20,6 +20,12 @@ use crate::text::{counted, excerpt};
 pub(in crate::puzzle) fn explain(state: &State, control: &Control) -> Result<Obstacle> {
     let puzzle = &state.puzzle;
     if puzzle.is_masked() {
+        let (rules, known) = (puzzle.rules(), |colours: &[u32]| {
+            colours.iter().filter(|&&colour| !puzzle.rules().wildcards.is_wild(colour)).count()
+        });
+        if known(&state.colours) < known(&rules.goal) {
+            return Ok(Obstacle::new("piece", "the goal needs colours that the state hides behind `?`"));
+        }
         // The state may be one that no moves could make, which is the more telling cause.
         let piece = (!state.is_masked() && puzzle.board().is_none()).then(|| impossible_piece(state));
         return Ok(piece.flatten().unwrap_or_else(|| Obstacle::new("unreachable", no_sequence(puzzle))));

@@ -79,6 +79,9 @@ impl Listing {
             None => {
                 Error::limit(format!("no solution of up to {last} moves keeps to the file's rules on moves"))
             }
+            Some(shortest) if last >= least.saturating_add(LONGEST_GAP) => Error::limit(format!(
+                "the shortest solution has {shortest} moves, and none of {least} or more was found"
+            )),
             Some(shortest) => Error::limit(format!(
                 "the shortest solution has {shortest} moves, but none of up to {last} has {least} or more"
             )),
@@ -175,9 +178,14 @@ impl Listing {
             });
             arrivals.position(|has_arrived| has_arrived).is_some_and(|at| at + 1 == word.len())
         };
+        let shorter = puzzle.simplified(word.to_vec(), Some(self.metric), control)?;
         // On a bandaged puzzle the short way round may not be possible.
-        let cancels = !puzzle.is_bandaged()
-            && puzzle.simplified(word.to_vec(), Some(self.metric), control)?.len() < word.len();
+        let is_possible = || {
+            state
+                .after_free_moves()
+                .any(|(_, start)| start.turned_if_possible(&shorter).is_ok_and(|end| end.finish().is_some()))
+        };
+        let cancels = shorter.len() < word.len() && is_possible();
         Ok(!cancels && !(0..word.len()).any(is_free_at_an_end) && state.after_free_moves().any(is_direct))
     }
 }

@@ -9,7 +9,7 @@ mod factorization;
 pub(super) mod group_solver;
 pub(super) mod linear;
 pub(super) mod listing;
-mod short_solvers;
+pub(super) mod short_solvers;
 mod sliding;
 pub(super) mod solution;
 pub(super) mod solver;

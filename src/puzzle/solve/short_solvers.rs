@@ -40,18 +40,22 @@ impl ShortSolvers {
     }
 }
 
-fn short_solver(
+/// The solving moves as letters, on the pieces that they and `others` always keep whole. Nothing if the puzzle is too
+/// large.
+pub(in crate::puzzle) fn pieces_of(
     puzzle: &Puzzle,
+    others: &[Turn],
     goal: &[u32],
     metric: Metric,
     control: &Control,
-) -> Result<Option<ShortSolver>> {
+) -> Result<Option<Pieces>> {
     let generators = puzzle.all_dense(&puzzle.rules().solving, control)?;
     let most = PIECES.most_letters.min((PIECES.most_products / goal.len().max(1)).isqrt());
     let powers: BigUint = generators.iter().map(|generator| generator.order() - 1u8).sum();
     // With too many powers, the letters are just the generators and their inverses.
     let letters = if powers <= most.into() { Metric::HalfTurn } else { Metric::QuarterTurn };
     let moves = MoveSet::new(&generators, letters, control)?;
+    let generators = [generators, puzzle.all_dense(others, control)?].concat();
     let placings: usize = moved_orbits(goal.len(), &generators).iter().map(|orbit| orbit.len().pow(2)).sum();
     let is_countable = letters == Metric::HalfTurn || metric != Metric::Forward;
     if moves.len() > most || placings > PIECES.most_placings || goal.len() > u16::MAX.into() || !is_countable
@@ -59,7 +63,16 @@ fn short_solver(
         return Ok(None);
     }
     let costs = puzzle.costs(&moves, metric);
-    let pieces = Pieces::new(Alphabet::new(moves, costs, control)?, &generators, goal, control)?;
+    Pieces::new(Alphabet::new(moves, costs, control)?, &generators, goal, control).map(Some)
+}
+
+fn short_solver(
+    puzzle: &Puzzle,
+    goal: &[u32],
+    metric: Metric,
+    control: &Control,
+) -> Result<Option<ShortSolver>> {
+    let Some(pieces) = pieces_of(puzzle, &[], goal, metric, control)? else { return Ok(None) };
     // A stage keeps those of its moves that solutions may use.
     let stage = |turns: &Vec<Turn>| {
         let letters = turns.iter().filter_map(|&turn| puzzle.letter(&pieces.alphabet, turn));

@@ -94,6 +94,18 @@ impl Attempt<'_> {
         Ok(())
     }
 
+    /// Finds a shortest word by searching from both ends, if that takes no more than `most_bytes`.
+    pub(super) fn by_sliding_meeting(&mut self, tray: Tray, most_bytes: usize) -> Result<()> {
+        let most = most_bytes / (2 * tray.cells().max(32));
+        if let Some(word) =
+            tray.meet(&self.state.colours, &self.state.puzzle.rules().goal, most, self.control)?
+        {
+            self.best.lower_bound = word.len();
+            self.best.offer(turns(&word), Method::Exhaustive);
+        }
+        Ok(())
+    }
+
     pub(super) fn by_reduction(&mut self, tray: Tray) -> Result<()> {
         if let Some((tiles, goal)) = tray.completed(&self.state.colours, &self.state.puzzle.rules().goal) {
             self.best

@@ -184,14 +184,15 @@ impl Solution {
         self.method.names().0
     }
 
-    /// A note on how it was found and how short a solution could be, unless it is proved shortest.
+    /// A note on how it was found and how short a solution could be, unless it is proved shortest, or was asked
+    /// to be longer.
     pub fn note(&self) -> Option<Note> {
         let bound = match self.lower_bound {
             0 | 1 => String::new(),
             bound => format!("; none has fewer than {bound} moves"),
         };
         let origin = self.method.names().1;
-        (!self.is_optimal()).then(|| {
+        (!self.is_optimal() && self.method != Method::Exhaustive).then(|| {
             Note::new(format!("this solution {origin}, and is not proved to be the shortest{bound}"))
         })
     }

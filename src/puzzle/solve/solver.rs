@@ -90,7 +90,8 @@ impl State {
         if let Some(requests) = &self.requests {
             options.metric = options.metric.or(requests.metric);
             options.max_depth = options.max_depth.or(requests.max_depth);
-            options.slack = options.slack.or(requests.slack);
+            options.slack =
+                options.slack.or(requests.slack.map(|slack| if options.optimal { 0 } else { slack }));
         }
         state.puzzle = self.puzzle.for_metric(options.metric).clone();
         options.metric = Some(self.puzzle.metric(options.metric));

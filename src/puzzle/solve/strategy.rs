@@ -309,6 +309,12 @@ impl<'a> Attempt<'a> {
 
     fn in_tray(&mut self, tray: Tray) -> Result<()> {
         self.best.lower_bound = self.state.manhattan_distance(tray);
+        // The databases do not count the moves of tiles that the goal leaves out, so with many they prune little.
+        let open =
+            self.state.puzzle.rules().goal.iter().filter(|&&tile| tile as usize >= tray.cells()).count();
+        if 2 * open >= tray.cells() {
+            self.by_sliding_meeting(tray, (4 * MEETING_BYTES).min(self.control.memory_limit() / 4))?;
+        }
         if self.options.optimal {
             return self.by_sliding_ida_star(tray, SLIDING_EXHAUSTIVE);
         }

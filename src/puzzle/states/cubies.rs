@@ -157,6 +157,12 @@ pub(super) fn write(state: &State) -> Option<String> {
 impl Puzzle {
     /// The name of the place for a piece that holds `point`, if it has one, and which of its sides that is.
     pub(in crate::puzzle) fn side_at(&self, point: usize) -> Option<(String, usize)> {
+        if let Some(board) = self.board() {
+            return Some((
+                self.named_moves().name(point / board.colours).to_owned(),
+                (board.colours - point % board.colours) % board.colours,
+            ));
+        }
         let named = self.body().cubies.as_ref().and_then(|cubies| cubies.side_at(point));
         named
             .map(|(name, side)| (name.to_owned(), side))

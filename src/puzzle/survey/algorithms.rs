@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::control::Control;
 use crate::error::{Error, Result};
+use crate::puzzle::solve::short_solvers::pieces_of;
 use crate::puzzle::solve::strategy::SURVEY;
 use crate::puzzle::{MoveSequence, Puzzle};
 use crate::search::commutators::{self, Core, Form, Survey};
@@ -100,11 +101,12 @@ impl Puzzle {
                 "a turn of a middle layer moves the centres, so name the layers that algorithms may use",
             ));
         }
-        let solver =
-            puzzle.solver(control)?.short_solvers.get(puzzle, &self.rules().home, metric, control)?;
-        let pieces = &solver
-            .ok_or_else(|| Error::limit("the puzzle has too many moves or pieces to search for algorithms"))?
-            .pieces;
+        // A few of the moves may carry several pieces together, and those still count apart.
+        let owned = pieces_of(puzzle, &self.body().all_generators, &self.rules().home, metric, control)?
+            .ok_or_else(|| {
+                Error::limit("the puzzle has too many moves or pieces to search for algorithms")
+            })?;
+        let pieces = &owned;
         let longest = max_depth.unwrap_or(usize::MAX);
         let survey = Survey::new(pieces, (most_pieces, longest), SURVEY, control)?;
         let (exhausted, found) = (survey.exhausted, survey.algorithms().collect_vec());
@@ -131,7 +133,7 @@ impl Puzzle {
         let ranked = kinds
             .flat_map(|(_, same)| same.into_iter().enumerate())
             .sorted_by_key(|(rank, algorithm)| (algorithm.cost > longish, *rank));
-        Ok(ranked.map(move |(_, algorithm)| puzzle.described(pieces, &algorithm, metric)))
+        Ok(ranked.map(move |(_, algorithm)| puzzle.described(&owned, &algorithm, metric)))
     }
 
     fn described(&self, pieces: &Pieces, algorithm: &commutators::Algorithm, metric: Metric) -> Algorithm {

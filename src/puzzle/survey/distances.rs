@@ -96,7 +96,8 @@ impl Puzzle {
         {
             return Err(Error::input(
                 "the goal's `?`s hide which moves are possible, so its distances cannot be counted",
-            ));
+            )
+            .with_help_if(self.tray().map(|_| "write 0 where the blank belongs".to_owned())));
         }
         Ok(())
     }

@@ -41,6 +41,7 @@ fn every_size_of_database_gives_the_distance() {
         (4..round).for_each(|_| goal[random.random_range(0..tray.cells())] = tray.cells() as u32);
         let distance = plain_distance(tray, &tiles, &goal);
         assert_eq!(tray.completed(&tiles, &goal).is_some(), distance.is_some(), "{tiles:?} to {goal:?}");
+        assert_eq!(tray.meet(&tiles, &goal, usize::MAX, &control).unwrap().map(|word| word.len()), distance);
         let Some(distance) = distance else { continue };
         let words = |most_entries: usize, length: usize| {
             let (effort, mut words) = (SlidingEffort { most_entries, most_nodes: u64::MAX }, Vec::new());

@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 
+use crate::control::Control;
+use crate::error::Result;
 use crate::perm::Dense;
 use crate::search::breadth_first::perimeter::Perimeter;
 use crate::search::graph::MoveGraph;
@@ -123,6 +125,39 @@ impl Tray {
             full.swap(first, second);
         }
         is_reachable(&full).then_some((tiles, full))
+    }
+
+    /// A shortest word by breadth-first search from both ends, unless that needs more than `most` states. The tiles
+    /// that `goal` leaves out count as alike, so it suits a goal that names few.
+    pub fn meet(
+        self,
+        tiles: &[u32],
+        goal: &[u32],
+        most: usize,
+        control: &Control,
+    ) -> Result<Option<Vec<usize>>> {
+        let (homes, any) = (self.homes(goal), self.cells() as u32);
+        let shown = |&tile: &u32| {
+            if tile == BLANK || homes.get(tile as usize).is_some_and(Option::is_some) { tile } else { any }
+        };
+        let (mut near_start, moves) = self.spreading_from(&tiles.iter().map(shown).collect_vec());
+        let ends = (0..self.cells()).filter(|&cell| homes[0].map_or(goal[cell] >= any, |home| home == cell));
+        let with_blank = |end: usize| {
+            (0..goal.len()).map(|cell| if cell == end { BLANK } else { goal[cell].min(any) }).collect_vec()
+        };
+        let mut near_goal =
+            Perimeter::new(moves.packing.width, ends.map(|end| moves.packing.pack(&with_blank(end))));
+        while near_start.len() + near_goal.len() <= most && !near_start.is_whole && !near_goal.is_whole {
+            if let Some(middle) =
+                near_start.outermost_states().find(|state| near_goal.distance(state).is_some())
+            {
+                let first_half = near_start.path_to_goal(middle, &moves).into_iter().rev().map(Tray::inverse);
+                return Ok(Some(first_half.chain(near_goal.path_to_goal(middle, &moves)).collect()));
+            }
+            let is_start_smaller = near_start.outermost_size() < near_goal.outermost_size();
+            if is_start_smaller { &mut near_start } else { &mut near_goal }.grow(&moves, control)?;
+        }
+        Ok(None)
     }
 
     /// The beginning of a breadth-first search from a state, and the moves to grow it by.

@@ -22,6 +22,7 @@ pub fn choose(choice: &PuzzleChoice, interpreter: &mut Interpreter) -> Result<Pu
     let puzzle = interpreter.session.puzzle(&name)?;
     let puzzle = if choice.any_orientation { puzzle.in_any_orientation()? } else { puzzle };
     let puzzle = choice.moves.iter().try_fold(puzzle, |puzzle, moves| puzzle.restrict(moves))?;
+    let puzzle = choice.free.iter().try_fold(puzzle, |puzzle, moves| puzzle.with_free(moves))?;
     match (&choice.goal, &choice.goal_file) {
         (Some(goal), _) => puzzle.with_goal(&text_or_file(goal)?),
         (_, Some(path)) => puzzle.with_goal(&files::read(path)?),
@@ -32,10 +33,6 @@ pub fn choose(choice: &PuzzleChoice, interpreter: &mut Interpreter) -> Result<Pu
 /// The text, or if it names a KPattern file, what that holds.
 pub fn text_or_file(text: &str) -> Result<String> {
     if text.ends_with(".json") { files::read(text.as_ref()) } else { Ok(text.to_owned()) }
-}
-
-pub fn with_free(puzzle: Puzzle, free: Option<&str>) -> Result<Puzzle> {
-    free.into_iter().try_fold(puzzle, |puzzle, moves| puzzle.with_free(moves))
 }
 
 pub fn given_state(puzzle: &Puzzle, choice: &StateChoice) -> Result<Option<State>> {

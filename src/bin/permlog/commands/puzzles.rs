@@ -3,7 +3,7 @@
 use permlog::{Error, Host, Result};
 use serde_json::json;
 
-use super::puzzle_args::{choose, given_state, required_state, text_or_file, with_free};
+use super::puzzle_args::{choose, given_state, required_state, text_or_file};
 use super::reply::{draw_state, print_state, unsolvable_json};
 use super::{solve, surveys};
 use crate::args::PuzzleCommand;
@@ -54,15 +54,15 @@ pub fn run(command: PuzzleCommand, interpreter: &mut Interpreter) -> Result<Stat
             surveys::distances(&choose(&puzzle, interpreter)?, max_depth, console, options)?;
         }
         PuzzleCommand::Algorithms { puzzle, pieces, max_depth } => {
-            if puzzle.goal.is_some() || puzzle.goal_file.is_some() {
+            if puzzle.goal.is_some() || puzzle.goal_file.is_some() || puzzle.free.is_some() {
                 return Err(Error::input(
-                    "an algorithm disturbs the same pieces whatever the goal, so leave out `--goal`",
+                    "an algorithm disturbs the same pieces whatever the goal, so leave out `--goal` and `--free`",
                 ));
             }
             return surveys::algorithms(&choose(&puzzle, interpreter)?, pieces, max_depth, console, options);
         }
-        PuzzleCommand::Cases { puzzle, after, free } => {
-            let puzzle = with_free(choose(&puzzle, interpreter)?, free.as_deref())?;
+        PuzzleCommand::Cases { puzzle, after } => {
+            let puzzle = choose(&puzzle, interpreter)?;
             let cases = puzzle.cases(&text_or_file(&after)?, &options.control())?;
             cases.iter().take(options.most_answers()).for_each(|case| print_state(case, console));
         }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use permlog::{Error, Note, Obstacle, Outcome, ReadAs, Result, Solution, SolveOptions, State};
 use serde_json::json;
 
-use super::puzzle_args::{choose, required_state, with_free};
+use super::puzzle_args::{choose, required_state};
 use super::reply::{Reply, draw_state, unsolvable_json};
 use super::{batch, cube_methods};
 use crate::args::{Options, Solve};
@@ -101,7 +101,7 @@ fn list_in_batch(state: &State, how: &SolveOptions, options: &Options) -> Result
 }
 
 pub fn run(request: &Solve, interpreter: &mut Interpreter) -> Result<Status> {
-    let puzzle = with_free(choose(&request.puzzle, interpreter)?, request.free.as_deref())?;
+    let puzzle = choose(&request.puzzle, interpreter)?;
     let (console, options) = (interpreter.console, interpreter.options);
     // From a least length on, a limit on their number is what ends the solutions.
     let slack =
@@ -114,6 +114,9 @@ pub fn run(request: &Solve, interpreter: &mut Interpreter) -> Result<Status> {
         .with_optimal(request.optimal)
         .with_max_depth(request.max_depth)
         .with_all_the_time();
+    // `--all` is a flag too, so it overrides the slack of a scramble file.
+    let for_list =
+        |state: &State| how.clone().with_slack(slack.or(state.slack().filter(|_| request.all).map(|_| 0)));
     if request.method.is_some()
         && (puzzle.to_string() != "cube2"
             || options.metric.is_some_and(|metric| metric != permlog::Metric::HalfTurn))
@@ -137,7 +140,7 @@ pub fn run(request: &Solve, interpreter: &mut Interpreter) -> Result<Status> {
             return batch::run_in_parallel(path, console, options, |line| {
                 let state = read(line)?;
                 if wants_list(&state) {
-                    list_in_batch(&state, &how, options)
+                    list_in_batch(&state, &for_list(&state), options)
                 } else {
                     solve_state(&state, &how, options, |_| {})
                 }
@@ -152,7 +155,7 @@ pub fn run(request: &Solve, interpreter: &mut Interpreter) -> Result<Status> {
                     console.line(&lines);
                     console.flush();
                 };
-                let Some(obstacle) = list_state(&state, &how, options, print)? else {
+                let Some(obstacle) = list_state(&state, &for_list(&state), options, print)? else {
                     return Ok(Status::Answered);
                 };
                 break 'one Reply {
