@@ -49,7 +49,7 @@ mod api;
 #[doc = include_str!("../docs/rust-api.md")]
 struct ManualExamples;
 
-pub use api::{Answer, Answers, Mark, Session, Value};
+pub use api::{Answer, Answers, Builtin, Mark, Session, Value};
 pub use control::{Control, TableStore};
 pub use error::{Error, ErrorKind, Note, Result, Setting};
 pub use group::{Group, Homomorphism};

@@ -21,11 +21,12 @@ pub struct Answers<'a> {
     engine: &'a mut Engine,
     query: Option<Query>,
     is_finished: bool,
+    has_answer: bool,
 }
 
 impl<'a> Answers<'a> {
     pub(super) fn new(engine: &'a mut Engine, query: Option<Query>) -> Answers<'a> {
-        Answers { engine, is_finished: query.is_none(), query }
+        Answers { engine, is_finished: query.is_none(), has_answer: false, query }
     }
 
     /// Carries out the statements in `text`, and gives the answers of the last.
@@ -81,21 +82,37 @@ impl<'a> Answers<'a> {
         Ok(steps::take_marked(self.engine, self.is_finished)?)
     }
 
-    fn advance(&mut self) -> Result<Option<Answer>> {
-        let Some(Query { run, shown, shapes }) = &mut self.query else { return Ok(None) };
-        match (run, shown) {
-            (Some(run), Shown::Variables(variables)) => self
-                .engine
-                .advance(run)
-                .map_err(|fault| self.engine.blame_earlier_assignment(fault))?
-                .then(|| Answer::of_variables(variables, shapes, self.engine))
-                .transpose(),
-            (_, Shown::Value(value)) => {
-                self.is_finished = true;
-                value.as_ref().map(|value| Answer::of_value(value, shapes[0], self.engine)).transpose()
+    /// The latest answer again, in another format. Nothing once there are no more.
+    ///
+    /// # Errors
+    /// When it is too large to print.
+    pub fn latest_in(&self, format: Format) -> Result<Option<Answer>> {
+        let Some(Query { shown, shapes, .. }) = self.query.as_ref().filter(|_| self.has_answer) else {
+            return Ok(None);
+        };
+        match shown {
+            Shown::Variables(variables) => {
+                Answer::of_variables(variables, shapes, format, self.engine).map(Some)
             }
-            _ => Ok(None),
+            Shown::Value(value) => value
+                .as_ref()
+                .map(|value| Answer::of_value(value, shapes[0], format, self.engine))
+                .transpose(),
         }
+    }
+
+    fn advance(&mut self) -> Result<Option<Answer>> {
+        self.has_answer = match self.query.as_mut().map(|query| query.run.as_mut()) {
+            Some(Some(run)) => {
+                self.engine.advance(run).map_err(|fault| self.engine.blame_earlier_assignment(fault))?
+            }
+            Some(None) => {
+                self.is_finished = true;
+                true
+            }
+            None => false,
+        };
+        self.latest_in(self.engine.settings.format)
     }
 }
 
@@ -103,6 +120,7 @@ impl Iterator for Answers<'_> {
     type Item = Result<Answer>;
 
     fn next(&mut self) -> Option<Result<Answer>> {
+        self.has_answer = false;
         if self.is_finished {
             return None;
         }
@@ -131,16 +149,20 @@ pub struct Answer {
 }
 
 impl Answer {
-    fn of_value(value: &Term, shape: Shape, engine: &Engine) -> Result<Answer> {
-        let format = engine.settings.format;
-        let mut shown = Value::shown(value, shape, LOOSEST, &mut FxHashMap::default(), engine)?;
+    fn of_value(value: &Term, shape: Shape, format: Format, engine: &Engine) -> Result<Answer> {
+        let mut shown = Value::shown(value, shape, LOOSEST, &mut FxHashMap::default(), format, engine)?;
         if let (Some(perm), Format::TwoLine) = (value.as_perm(), format) {
             shown.text = Some(format.write(perm, true)?);
         }
         Ok(Answer { shown: vec![(None, shown)], format })
     }
 
-    fn of_variables(variables: &[(Symbol, Term)], shapes: &[Shape], engine: &Engine) -> Result<Answer> {
+    fn of_variables(
+        variables: &[(Symbol, Term)],
+        shapes: &[Shape],
+        format: Format,
+        engine: &Engine,
+    ) -> Result<Answer> {
         const RIGHT_OF_EQUALS: u32 = 699;
         let mut names = FxHashMap::default();
         let mut bound = Vec::new();
@@ -159,9 +181,9 @@ impl Answer {
             }
         }
         let shown = bound.into_iter().map(|(name, value, shape)| {
-            Ok((Some(name), Value::shown(&value, shape, RIGHT_OF_EQUALS, &mut names, engine)?))
+            Ok((Some(name), Value::shown(&value, shape, RIGHT_OF_EQUALS, &mut names, format, engine)?))
         });
-        Ok(Answer { shown: shown.collect::<Result<_>>()?, format: engine.settings.format })
+        Ok(Answer { shown: shown.collect::<Result<_>>()?, format })
     }
 
     /// The value of a variable that the answer shows.

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Answers, Session};
 use crate::error::{Error, Result};
 use crate::explain::marking::{Question, Verdict, chain};
-use crate::logic::{Engine, Res, Scope};
+use crate::logic::{Engine, LineReader, Res, Scope};
 
 /// The mark for an answer. It prints as `correct`, perhaps with a remark, or as `wrong:` with the likely slip and a
 /// right answer.
@@ -71,7 +71,7 @@ fn verdict(engine: &mut Engine, text: &str, answer: &str) -> Result<Verdict> {
 
 /// Carries out the statements in `text`, of which the last is the question.
 fn ask(engine: &mut Engine, text: &str) -> Res<Question> {
-    let mut statements = engine.statements_in(text);
+    let mut statements = LineReader::read_all(text, engine);
     let last = statements.pop().ok_or_else(|| Error::input("there is nothing to evaluate"))?;
     for statement in statements {
         let query = engine.execute(statement)?;

@@ -1,7 +1,9 @@
 //! The public face of the language: source in, lazy answers out.
 
 mod answers;
+mod builtin;
 mod calls;
+mod cells;
 mod marking;
 mod session;
 mod value;
@@ -10,6 +12,7 @@ mod value;
 mod sampling_tests;
 
 pub use answers::{Answer, Answers};
+pub use builtin::Builtin;
 pub use marking::Mark;
 pub use session::Session;
 pub use value::Value;

@@ -54,9 +54,10 @@ impl Value {
         shape: Shape,
         priority: u32,
         names: &mut FxHashMap<u64, String>,
+        format: Format,
         engine: &Engine,
     ) -> Result<Value> {
-        let (format, control) = (engine.settings.format, &engine.control);
+        let control = &engine.control;
         let text = match format {
             Format::Latex => latex::named(term, shape, priority, names, engine.operators(), control)?,
             _ => print::named(term, Style::Formatted(format), priority, names, engine.operators(), control)?,

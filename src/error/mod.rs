@@ -33,8 +33,8 @@ pub(crate) struct Source {
     pub name: Option<String>,
     pub text: String,
     pub first_line: usize,
-    /// The source that this is a respelt part of.
-    pub original: Option<Arc<Source>>,
+    /// The place that this is another spelling of.
+    pub original: Option<Place>,
 }
 
 impl Source {
@@ -68,8 +68,22 @@ impl Place {
     pub fn respelt(&self, text: String) -> Place {
         let (source, length) = (&self.source, text.len());
         let first_line = source.first_line + source.text[..self.span.start].matches('\n').count();
-        Arc::new(Source { name: source.name.clone(), text, first_line, original: Some(Arc::clone(source)) })
+        Arc::new(Source { name: source.name.clone(), text, first_line, original: Some(self.clone()) })
             .place(0..length)
+    }
+
+    /// Where it is in `text`, if it was read from that. In a respelling, a part that was written otherwise, or more
+    /// than once, stands for the whole statement.
+    pub fn span_in(&self, text: &str) -> Option<Range<usize>> {
+        let Some(original) = &self.source.original else {
+            let is_same = self.source.text.trim_end_matches('\n') == text.trim_end_matches('\n');
+            return is_same
+                .then(|| text.floor_char_boundary(self.span.start)..text.ceil_char_boundary(self.span.end));
+        };
+        match original.text().matches(self.text()).count() {
+            1 => original.clone().narrowed_to(self.text()).span_in(text),
+            _ => original.span_in(text),
+        }
     }
 
     /// The first whole-word occurrence of `word` inside this place, or else all of it.
@@ -170,6 +184,17 @@ impl Error {
         self.0.kind
     }
 
+    /// The hint on how to mend the cause, if there is one.
+    pub fn help(&self) -> Option<&str> {
+        self.0.remark.help.as_deref()
+    }
+
+    /// The bytes of `text` that it points at. Nothing unless the cause lies in `text`, and that was read whole, as a
+    /// script or a cell is. [`Session::read_questions`](crate::Session::read_questions) has an example.
+    pub fn span_in(&self, text: &str) -> Option<Range<usize>> {
+        self.0.remark.place.as_ref()?.span_in(text)
+    }
+
     pub(crate) fn remark(&self) -> &Remark {
         &self.0.remark
     }
@@ -199,6 +224,21 @@ impl Note {
         let (message, help, place) = (message.into(), Some(help.into()), Some(place));
         let remark = Remark { message, help, place, settings: Vec::new() };
         Note { remark, is_warning: true }
+    }
+
+    /// Whether it tells of a likely mistake.
+    pub fn is_warning(&self) -> bool {
+        self.is_warning
+    }
+
+    /// As [`Error::help`].
+    pub fn help(&self) -> Option<&str> {
+        self.remark.help.as_deref()
+    }
+
+    /// As [`Error::span_in`].
+    pub fn span_in(&self, text: &str) -> Option<Range<usize>> {
+        self.remark.place.as_ref()?.span_in(text)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The settings that errors and notes advise. The library words them in its own terms, and a front end puts
 //! its flag, command or button in their place.
 //!
-//! To add one, add a variant and its words here, and its flag in `bin/permlog/flags.rs`.
+//! To add one, add a variant and its words here, and its flag in `bin/permlog/output/flags.rs`.
 
 use std::fmt;
 

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use rand::Rng;
+
 use super::host::{Host, Output};
 use super::machine::Machine;
 use super::program::Program;
@@ -31,6 +33,12 @@ impl Engine {
             output: Output::new(host),
             control,
         }
+    }
+
+    /// A number that changes with the program, the settings and the state of the random generator.
+    pub fn revision(&self) -> u64 {
+        let changes = self.program.changes + self.machine.goals.retractions.get();
+        self.machine.random.clone().next_u64().wrapping_add(changes)
     }
 
     /// Where the user wrote the goal that is running.

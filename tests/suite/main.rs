@@ -4,6 +4,7 @@
 mod benchmark;
 #[cfg(unix)]
 mod cases;
+mod cells;
 #[cfg(unix)]
 mod clock;
 #[cfg(unix)]

@@ -94,6 +94,15 @@ pub enum Subject {
     Cayley { group: String },
     /// A small group's lattice of subgroups
     Lattice { group: String },
+    /// A small group's Cayley table
+    Table {
+        group: String,
+        /// Colour it by the left cosets of this subgroup
+        #[arg(long, value_name = "SUBGROUP")]
+        cosets: Option<String>,
+    },
+    /// A group's conjugacy classes
+    Classes { group: String },
 }
 
 #[derive(Subcommand)]

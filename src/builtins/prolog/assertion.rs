@@ -19,7 +19,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[Builtin::new(
             Err(Fault::standard(Term::compound("assertion_failed", [args[0].clone()]), error))
         }
     }),
-).impure()];
+).transient()];
 
 /// Whether a goal has an answer. It binds nothing.
 fn holds(engine: &mut Engine, goal: &Term) -> Res<bool> {

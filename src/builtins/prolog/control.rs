@@ -71,13 +71,13 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
             ball if ball.is_variable() => Err(Fault::unbound()),
             ball => Err(Fault::thrown(traverse::copy(ball, &engine.control)?)),
         }),
-    ).impure(),
+    ).transient(),
     Builtin::new(
         "repeat",
         "Succeeds again and again.",
         ["repeat, !", "true"],
         Search(|_, _| each(&Term::nil(), std::iter::repeat(Term::nil()))),
-    ).impure(),
+    ).transient(),
     Builtin::new(
         "dif(@A, @B)",
         "The terms differ, now and after any later binding.",
@@ -109,7 +109,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
             Ok(true)
         }),
     ).impure(),
-    Builtin::internal("$call_cleanup(@Goal, @Cleanup)", Search(call_cleanup)).impure(),
+    Builtin::internal("$call_cleanup(@Goal, @Cleanup)", Search(call_cleanup)).transient(),
     Builtin::internal(
         "$error_text(@Ball, -Text:term)",
         Function(|_, args| crate::logic::fault::described(&args[0]).map(|error| Term::text(error.to_string())).ok_or(Fault::NoValue)),
@@ -117,24 +117,24 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
     Builtin::internal("$catch(@Catcher, @Recovery)", Inline(Construct::Catch)),
     Builtin::internal("$end_catch", Inline(Construct::EndCatch)),
     Builtin::internal("$tally(@Store)", Inline(Construct::Tally)),
-    Builtin::internal("$store(-Store:term)", Function(|_, _| Ok(Term::store()))).impure(),
+    Builtin::internal("$store(-Store:term)", Function(|_, _| Ok(Term::store()))).transient(),
     Builtin::internal(
         "$keep(+Store:term, @Term)",
         Test(|engine, args| {
             engine.machine.bindings.keep(&args[1], &mut store(&args[0])?.borrow_mut().answers, &engine.control)?;
             Ok(true)
         }),
-    ).impure().primitive(Primitive::Keep),
+    ).transient().primitive(Primitive::Keep),
     Builtin::internal(
         "$kept(+Store:term, ?Tail:term, -List:term)",
         Function(|engine, args| {
             engine.machine.bindings.kept(&args[0], &args[1], &engine.control)?.ok_or_else(|| Fault::expected("store", &args[0]))
         }),
-    ).impure().primitive(Primitive::Kept),
+    ).transient().primitive(Primitive::Kept),
     Builtin::internal(
         "$counted(+Store:term, -Count:integer)",
         Function(|_, args| Ok(store(&args[0])?.borrow().count.clone().into())),
-    ).impure(),
+    ).transient(),
     Builtin::internal(
         "$step(+Store:term, -Count:integer)",
         Function(|_, args| {
@@ -142,7 +142,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
             store.count += 1u8;
             Ok(store.count.clone().into())
         }),
-    ).impure(),
+    ).transient(),
     Builtin::new(
         "trace",
         "From now on, shows each call, exit, redo and failure of your own predicates.",
@@ -152,7 +152,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
     .action(),
     Builtin::new("notrace", "Stops tracing.", ["notrace", "true"], Test(|engine, _| set_tracing(engine, false))).action(),
     Builtin::new("nodebug", "The same.", ["nodebug", "true"], Test(|engine, _| set_tracing(engine, false))).action(),
-    Builtin::internal("$free_variables(@Template, @Goal, -Bare:term, -Free:list)", Test(free_variables)).impure(),
+    Builtin::internal("$free_variables(@Template, @Goal, -Bare:term, -Free:list)", Test(free_variables)).transient(),
 ];
 
 fn set_tracing(engine: &mut Engine, is_on: bool) -> Res<bool> {

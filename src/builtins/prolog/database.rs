@@ -51,7 +51,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
         ["assertz((f(X) :- g(X))), clause(f(1), Body)", "Body = g(1)"],
         Search(|engine, args| matching(engine, engine.module(), (args[0].clone(), args[1].clone()), false)),
     )
-    .impure(),
+    .transient(),
     Builtin::new(
         "dynamic(@Predicates)",
         "Declares predicates like `f/1`, so that they fail while they have no clauses.",
@@ -85,7 +85,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
             each(&asked, found.collect::<Vec<_>>())
         }),
     )
-    .impure(),
+    .transient(),
     Builtin::new(
         "abolish(@Predicate)",
         "Removes a predicate of yours, like `f/1`.",
@@ -136,7 +136,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
             Ok(traverse::copy(value, &engine.control)?)
         }),
     )
-    .impure(),
+    .transient(),
     Builtin::new(
         "nb_current(?Name:term, ?Value:term)",
         "Each name that has a stored value.",

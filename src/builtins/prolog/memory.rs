@@ -91,18 +91,18 @@ pub(in crate::builtins) static CLOCKS: &[Builtin] = &[
         "The seconds since 1970 began.",
         ["get_time(_T), float(_T)", "true"],
         Test(|engine, args| engine.unify(&args[0], &Term::float(engine.wall_time()?.as_secs_f64()))),
-    ).action(),
+    ).transient().only_goal(),
     Builtin::new(
         "statistics(@Key, -Value:term)",
         "`cputime` in seconds; `runtime` or `walltime` in milliseconds, as `[Total, SinceLast]`. All measure elapsed time.",
         ["statistics(runtime, [_T, _]), integer(_T)", "true"],
         Test(statistics),
-    ).action(),
+    ).transient().only_goal(),
     Builtin::internal(
         "$seconds(-Seconds:integer)",
         Function(|engine, _| Ok(Term::float(engine.control.now()?.as_secs_f64()))),
     )
-    .impure(),
+    .transient(),
 ];
 
 fn get_flag(engine: &mut Engine, args: &[Term]) -> Res<bool> {

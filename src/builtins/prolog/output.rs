@@ -9,36 +9,36 @@ use crate::logic::print::Style;
 use crate::logic::streams::StreamId;
 
 pub(in crate::builtins) static ALL: &[Builtin] = &[
-    Builtin::new("write(@Term)", "Prints a term.", ["write([a, 'B'])", "[a,B]\ntrue"], Test(write)).impure(),
-    Builtin::new("write(@Stream, @Term)", "The same on a stream.", ["write(user_output, a)", "a\ntrue"], Test(write)).action(),
-    Builtin::new("writeln(@Term)", "Prints a term and ends the line.", ["writeln(1+2)", "1+2\ntrue"], Test(writeln)).impure(),
-    Builtin::new("writeln(@Stream, @Term)", "The same on a stream.", ["writeln(user_output, a)", "a\ntrue"], Test(writeln)).action(),
-    Builtin::new("writeq(@Term)", "Prints a term so that it reads back.", ["writeq('B')", "'B'\ntrue"], Test(writeq)).impure(),
-    Builtin::new("writeq(@Stream, @Term)", "The same on a stream.", ["writeq(user_output, 'B')", "'B'\ntrue"], Test(writeq)).action(),
-    Builtin::new("print(@Term)", "The same as `writeq`.", ["print(\"R\")", "\"R\"\ntrue"], Test(writeq)).impure(),
-    Builtin::new("print(@Stream, @Term)", "The same on a stream.", ["print(user_output, 'B')", "'B'\ntrue"], Test(writeq)).action(),
+    Builtin::new("write(@Term)", "Prints a term.", ["write([a, 'B'])", "[a,B]\ntrue"], Test(write)).transient(),
+    Builtin::new("write(@Stream, @Term)", "The same on a stream.", ["write(user_output, a)", "a\ntrue"], Test(write)).transient().only_goal(),
+    Builtin::new("writeln(@Term)", "Prints a term and ends the line.", ["writeln(1+2)", "1+2\ntrue"], Test(writeln)).transient(),
+    Builtin::new("writeln(@Stream, @Term)", "The same on a stream.", ["writeln(user_output, a)", "a\ntrue"], Test(writeln)).transient().only_goal(),
+    Builtin::new("writeq(@Term)", "Prints a term so that it reads back.", ["writeq('B')", "'B'\ntrue"], Test(writeq)).transient(),
+    Builtin::new("writeq(@Stream, @Term)", "The same on a stream.", ["writeq(user_output, 'B')", "'B'\ntrue"], Test(writeq)).transient().only_goal(),
+    Builtin::new("print(@Term)", "The same as `writeq`.", ["print(\"R\")", "\"R\"\ntrue"], Test(writeq)).transient(),
+    Builtin::new("print(@Stream, @Term)", "The same on a stream.", ["print(user_output, 'B')", "'B'\ntrue"], Test(writeq)).transient().only_goal(),
     Builtin::new(
         "write_canonical(@Term)",
         "Prints a term with quotes, and with no operators.",
         ["write_canonical([X, _, X, 1+2])", "[A,_,A,+(1,2)]\ntrue"],
         Test(write_canonical),
-    ).action(),
-    Builtin::new("write_canonical(@Stream, @Term)", "The same on a stream.", ["write_canonical(user_output, -a)", "-(a)\ntrue"], Test(write_canonical)).action(),
+    ).transient().only_goal(),
+    Builtin::new("write_canonical(@Stream, @Term)", "The same on a stream.", ["write_canonical(user_output, -a)", "-(a)\ntrue"], Test(write_canonical)).transient().only_goal(),
     Builtin::new(
         "write_term(@Term, @Options)",
         "Prints with the options `quoted`, `ignore_ops`, `numbervars`, `max_depth`, `variable_names`, `spacing`, `priority`, `fullstop` and `nl`.",
         ["write_term(['A', b, c], [quoted(true), max_depth(3)])", "['A',b|...]\ntrue"],
         Test(write_term),
-    ).action(),
-    Builtin::new("write_term(@Stream, @Term, @Options)", "The same on a stream.", ["write_term(user_output, 1+2, [ignore_ops(true)])", "+(1,2)\ntrue"], Test(write_term)).action(),
+    ).transient().only_goal(),
+    Builtin::new("write_term(@Stream, @Term, @Options)", "The same on a stream.", ["write_term(user_output, 1+2, [ignore_ops(true)])", "+(1,2)\ntrue"], Test(write_term)).transient().only_goal(),
     Builtin::new(
         "portray_clause(@Clause)",
         "Prints a clause as source, with a goal on each line.",
         ["portray_clause((p(X) :- q(X, _), r))", "p(A) :-\n    q(A, B),\n    r.\ntrue"],
         Test(portray_clause),
     )
-    .impure(),
-    Builtin::new("portray_clause(@Stream, @Clause)", "The same on a stream.", ["portray_clause(user_output, f(a))", "f(a).\ntrue"], Test(portray_clause)).action(),
+    .transient(),
+    Builtin::new("portray_clause(@Stream, @Clause)", "The same on a stream.", ["portray_clause(user_output, f(a))", "f(a).\ntrue"], Test(portray_clause)).transient().only_goal(),
     Builtin::internal(
         "$note(+Text:text)",
         Test(|engine, args| {
@@ -46,31 +46,31 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
             Ok(true)
         }),
     )
-    .impure(),
-    Builtin::new("nl", "Ends the line.", ["write(a), nl", "a\ntrue"], Test(nl)).impure(),
-    Builtin::new("nl(@Stream)", "The same on a stream.", ["write(a), nl(user_output)", "a\ntrue"], Test(nl)).action(),
-    Builtin::new("put_char(+Char:text)", "Prints a character.", ["put_char(a)", "a\ntrue"], Test(put_char)).impure(),
-    Builtin::new("put_char(@Stream, +Char:text)", "The same on a stream.", ["put_char(user_output, a)", "a\ntrue"], Test(put_char)).action(),
-    Builtin::new("put_code(+Code:integer)", "Prints the character with a code.", ["put_code(97)", "a\ntrue"], Test(put_char)).action(),
-    Builtin::new("put_code(@Stream, +Code:integer)", "The same on a stream.", ["put_code(user_output, 97)", "a\ntrue"], Test(put_char)).action(),
-    Builtin::new("put(@Code)", "The older name of `put_code`.", ["put(97)", "a\ntrue"], Test(put_char)).action(),
-    Builtin::new("put(@Stream, @Code)", "The same on a stream.", ["put(user_output, 97)", "a\ntrue"], Test(put_char)).action(),
-    Builtin::new("tab(+Count:expression)", "Prints spaces.", ["write(a), tab(2), write(b)", "a  b\ntrue"], Test(tab)).impure(),
-    Builtin::new("tab(@Stream, @Count)", "The same on a stream.", ["tab(user_output, 1+1), write(b)", "  b\ntrue"], Test(tab)).action(),
+    .transient(),
+    Builtin::new("nl", "Ends the line.", ["write(a), nl", "a\ntrue"], Test(nl)).transient(),
+    Builtin::new("nl(@Stream)", "The same on a stream.", ["write(a), nl(user_output)", "a\ntrue"], Test(nl)).transient().only_goal(),
+    Builtin::new("put_char(+Char:text)", "Prints a character.", ["put_char(a)", "a\ntrue"], Test(put_char)).transient(),
+    Builtin::new("put_char(@Stream, +Char:text)", "The same on a stream.", ["put_char(user_output, a)", "a\ntrue"], Test(put_char)).transient().only_goal(),
+    Builtin::new("put_code(+Code:integer)", "Prints the character with a code.", ["put_code(97)", "a\ntrue"], Test(put_char)).transient().only_goal(),
+    Builtin::new("put_code(@Stream, +Code:integer)", "The same on a stream.", ["put_code(user_output, 97)", "a\ntrue"], Test(put_char)).transient().only_goal(),
+    Builtin::new("put(@Code)", "The older name of `put_code`.", ["put(97)", "a\ntrue"], Test(put_char)).transient().only_goal(),
+    Builtin::new("put(@Stream, @Code)", "The same on a stream.", ["put(user_output, 97)", "a\ntrue"], Test(put_char)).transient().only_goal(),
+    Builtin::new("tab(+Count:expression)", "Prints spaces.", ["write(a), tab(2), write(b)", "a  b\ntrue"], Test(tab)).transient(),
+    Builtin::new("tab(@Stream, @Count)", "The same on a stream.", ["tab(user_output, 1+1), write(b)", "  b\ntrue"], Test(tab)).transient().only_goal(),
     Builtin::new(
         "format(+Format:text)",
         "Prints a format with no arguments.",
         ["format(\"a~nb\")", "a\nb\ntrue"],
         Test(|engine, args| print_format(engine, engine.output.streams.output, &args[0], &Term::nil())),
     )
-    .impure(),
+    .transient(),
     Builtin::new(
         "format(+Format:text, @Arguments)",
         "Prints with the directives `~w ~p ~q ~k ~W ~a ~s ~c ~d ~D ~f ~e ~g ~r ~n ~i ~@ ~~` and the columns `~t ~| ~+`.",
         ["format(\"~w~t~6|~2f\", [pi, 3.14159])", "pi    3.14\ntrue"],
         Test(|engine, args| print_format(engine, engine.output.streams.output, &args[0], &args[1])),
     )
-    .impure(),
+    .transient(),
     Builtin::new(
         "format(@Sink, +Format:text, @Arguments)",
         "Formats onto a stream, or into `atom(A)`, `string(S)`, `codes(L)` or `chars(L)`.",
@@ -83,7 +83,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
             None => print_format(engine, output(engine, &args[0])?, &args[1], &args[2]),
         }),
     )
-    .impure(),
+    .transient(),
 ];
 
 /// The stream, and the `COUNT` arguments that follow it if it is given.

@@ -23,11 +23,11 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
         "A tabled goal has no answer. Recursion through it is an error.",
         ["table(p/0), tnot(p)", "true"],
         Test(|engine, args| engine.tabled_negation(args[0].clone())),
-    ).action(),
-    Builtin::internal("$variant_set(-Set:term)", Search(|engine, args| engine.open_variant_set(&args[0]))).impure(),
-    Builtin::internal("$add_variant(@Set, @Term)", Test(|engine, args| engine.add_variant(args[0].natural()?, &args[1]))).impure(),
+    ).transient().only_goal(),
+    Builtin::internal("$variant_set(-Set:term)", Search(|engine, args| engine.open_variant_set(&args[0]))).transient(),
+    Builtin::internal("$add_variant(@Set, @Term)", Test(|engine, args| engine.add_variant(args[0].natural()?, &args[1]))).transient(),
     Builtin::internal(
         "$tabled(@Number, @Goal)",
         Search(|engine, args| engine.call_tabled(args[0].natural()?, &args[1])),
-    ).impure(),
+    ).transient(),
 ];

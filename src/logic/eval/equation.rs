@@ -49,9 +49,11 @@ impl Engine {
         {
             return Ok(holds);
         }
+        // A bare "no" to `Z4 = C4` would be read as "not isomorphic".
+        let names_groups = written.has(BOTH_SIDES) && sides.iter().all(|side| side.as_group().is_some());
         if !self.machine.scope.is_library
             && !sides.iter().any(Term::is_variable)
-            && let Some(holds) = self.match_in_group(left, right, written.has(HAS_UNKNOWN))?
+            && let Some(holds) = self.match_in_group(left, right, names_groups || written.has(HAS_UNKNOWN))?
         {
             return Ok(holds);
         }

@@ -129,6 +129,8 @@ pub(super) fn matches_fact(fact: &Clause, args: &[Cell], heap: &mut Heap) -> boo
 pub(crate) struct Goals {
     pub(super) called: FxHashMap<Cell, PredicateId>,
     retracted: FxHashMap<Cell, PredicateId>,
+    /// How often the emulator has tried to retract a fact by itself.
+    pub(in crate::logic) retractions: std::cell::Cell<u64>,
 }
 
 impl Goals {
@@ -155,6 +157,7 @@ impl Goals {
         if others.is_some() || !Clause::is_flat(&clause.source.0, &clause.source.1) {
             return None;
         }
+        self.retractions.update(|count| count + 1);
         Some(matches_fact(&clause, &args, heap).then(|| clauses.remove(&clause)).is_some())
     }
 

@@ -42,6 +42,7 @@ impl Engine {
         };
         // A built-in can take as long as a million other steps, so the limits are polled before each.
         self.control.check()?;
+        self.program.changes += u64::from(record.traits.has_lasting_effect);
         let holds = match body {
             Body::Test(_) | Body::Function(_)
                 if let Some(working) = record.traits.working.filter(|_| self.machine.is_recording()) =>

@@ -61,6 +61,8 @@ pub(crate) struct Program {
     pub(in crate::logic) assignments: Assignments,
     pub(in crate::logic) codes: code::Codes,
     pub(in crate::logic) functors: functors::Functors,
+    /// Counts the statements and calls that may have changed any of this.
+    pub(in crate::logic) changes: u64,
     sites: Vec<Site>,
     /// How many of them a clause or a module may refer to.
     kept_sites: usize,
@@ -87,6 +89,7 @@ impl Program {
             assignments: Assignments::default(),
             codes: code::Codes::default(),
             functors: functors::Functors::new(registry),
+            changes: 0,
             sites: vec![Site { place: None, order: ProductOrder::LeftToRight, module: USER }],
             kept_sites: 1,
         }

@@ -78,6 +78,14 @@ impl Builtin {
     /// It has an effect, is random, or depends on something besides its arguments.
     pub const fn impure(mut self) -> Builtin {
         self.traits.is_pure = false;
+        self.traits.has_lasting_effect = true;
+        self
+    }
+
+    /// It is impure, but leaves nothing behind for later statements to see.
+    pub const fn transient(mut self) -> Builtin {
+        self.traits.is_pure = false;
+        self.traits.has_lasting_effect = false;
         self
     }
 

@@ -7,6 +7,8 @@ use crate::logic::{Engine, Res, Term};
 pub(crate) struct Traits {
     /// Whether it has no effect, and always gives the same answers.
     pub is_pure: bool,
+    /// Whether it may change what later statements answer, other than by drawing random numbers.
+    pub has_lasting_effect: bool,
     /// Whether it has one answer at most once its arguments have values.
     pub is_test_when_ground: bool,
     /// Whether it is only ever a goal, since programs use its name for data of their own.
@@ -40,6 +42,7 @@ impl Traits {
     /// Those of a pure built-in about which nothing more is known.
     pub const PLAIN: Traits = Traits {
         is_pure: true,
+        has_lasting_effect: false,
         is_test_when_ground: false,
         is_only_goal: false,
         cutting: Cutting::Unknown,

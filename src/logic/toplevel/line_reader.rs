@@ -1,5 +1,6 @@
 //! Cutting typed or piped lines into statements.
 
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -20,6 +21,9 @@ pub(crate) struct LineReader {
     lines_before: usize,
     /// Set from `[user].` until `end_of_file.`
     clauses: Option<Rc<Script>>,
+    /// All of the input, where that is known beforehand, so that places can be counted from its start.
+    whole: Option<Arc<Source>>,
+    bytes_before: usize,
 }
 
 /// A line like `IsAbelian(G);` is not Prolog, so its semicolon cannot mean "or".
@@ -30,6 +34,15 @@ fn is_foreign_call(text: &str) -> bool {
 }
 
 impl LineReader {
+    /// The statements that typing `text` makes.
+    pub fn read_all(text: &str, engine: &Engine) -> Vec<Statement> {
+        let whole = Some(Source::new(None, &format!("{text}\n")));
+        let mut reader = LineReader { whole, ..LineReader::default() };
+        let mut statements = text.split('\n').flat_map(|line| reader.push(line, engine)).collect_vec();
+        statements.extend(reader.finish(engine));
+        statements
+    }
+
     pub fn is_waiting(&self) -> bool {
         !self.pending.is_empty() || self.clauses.is_some()
     }
@@ -79,7 +92,12 @@ impl LineReader {
             first_line: self.lines_before + 1,
             original: None,
         });
-        let parse = |span| Parsed::new(source.place(span), &engine.program.modules.all[USER].dialect);
+        let (quoted, offset) =
+            self.whole.clone().map_or_else(|| (Arc::clone(&source), 0), |whole| (whole, self.bytes_before));
+        let parse = |span: Range<usize>| {
+            let place = quoted.place(offset + span.start..offset + span.end);
+            Parsed::new(place, &engine.program.modules.all[USER].dialect)
+        };
         let Outline { statements: spans, rest, ending } = Outline::of(&source.text, 0);
         let mut statements = spans.into_iter().filter_map(|span| self.statement(parse(span))).collect_vec();
         let is_expression = |ast: &Ast| match engine.form(ast, &Setting::Typed) {
@@ -114,7 +132,9 @@ impl LineReader {
                 None
             }
         };
-        self.lines_before += source.text[..source.text.len() - self.pending.len()].matches('\n').count();
+        let taken = &source.text[..source.text.len() - self.pending.len()];
+        self.lines_before += taken.matches('\n').count();
+        self.bytes_before += taken.len();
         statements.extend(last.and_then(|parsed| self.statement(parsed)));
         statements
     }

@@ -1,5 +1,6 @@
 //! The top level: cutting text into statements, carrying them out, and saving a session.
 
+mod cells;
 mod foreign;
 pub(super) mod hints;
 pub(crate) mod line_reader;

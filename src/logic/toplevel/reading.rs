@@ -63,17 +63,11 @@ impl Engine {
         Ok(Some(Asked { term: lowered.terms.swap_remove(id), is_expression, variables }))
     }
 
-    pub(crate) fn statements_in(&self, text: &str) -> Vec<Statement> {
-        let mut reader = LineReader::default();
-        let mut statements = text.lines().flat_map(|line| reader.push(line, self)).collect_vec();
-        statements.extend(reader.finish(self));
-        statements
-    }
-
     /// Reads text that must be one value.
     pub(crate) fn read_datum(&mut self, text: &str) -> Res<Datum> {
         let one_value = || Error::input("it must be a value, or a list of values").with_help(VALUES_ONLY);
-        let statement = self.statements_in(text).into_iter().exactly_one().map_err(|_| one_value())?;
+        let statement =
+            LineReader::read_all(text, self).into_iter().exactly_one().map_err(|_| one_value())?;
         let (ast, root) = self.query_in(statement)?.ok_or_else(one_value)?;
         self.refuse_goals(&ast, root)?;
         let lowered = self.lower_with_tuples(&ast, root)?;

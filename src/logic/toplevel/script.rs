@@ -82,6 +82,10 @@ impl Engine {
         let text = text.strip_prefix("#!").map_or_else(|| text.to_owned(), |rest| format!("% {rest}"));
         let source = Source::new(Some(name), &text);
         self.program.files.open(&source, script.importer);
+        self.read_source(source, script)
+    }
+
+    pub(super) fn read_source(&mut self, source: Arc<Source>, script: Script) -> Vec<Statement> {
         let (parsed, lone) = self.read_ahead(&source, script.importer);
         script.module.set(script.importer);
         let setting = Setting::Script(Rc::new(Script { lone, file: Some(source), ..script }));
@@ -201,7 +205,7 @@ impl Engine {
             self.output.note_once(&format!("this {name}/{arity} hides the one that was imported"));
         }
         let id = self.program.database.define(home, name, arity)?;
-        let written = ast.place.source.original.as_ref().unwrap_or(&ast.place.source);
+        let written = &ast.place.source.original.as_ref().unwrap_or(&ast.place).source;
         let source = match setting {
             Setting::Script(script) => script.file.as_ref().unwrap_or(written),
             Setting::Typed => written,

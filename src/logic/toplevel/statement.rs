@@ -25,10 +25,18 @@ pub struct Statement {
     pub(in crate::logic) setting: Setting,
 }
 
+impl Statement {
+    /// Its bytes in `text`, without the full stop. Nothing unless it was read from `text` as a whole, and nothing
+    /// for the statement that ends a script.
+    pub fn span_in(&self, text: &str) -> Option<std::ops::Range<usize>> {
+        self.parsed.as_ref()?.place.span_in(text)
+    }
+}
+
 /// A statement is parsed early, and again if the operators are others when its turn comes.
 pub(in crate::logic) struct Parsed {
     pub ast: Result<Ast>,
-    place: Place,
+    pub place: Place,
     dialect: Rc<Dialect>,
 }
 
@@ -68,6 +76,8 @@ pub(in crate::logic) struct Script {
     /// Its `initialization` directives, each with its goal and module.
     pub deferred: RefCell<Vec<(Rc<Ast>, NodeId, ModuleId)>>,
     pub has_skipped_query: Cell<bool>,
+    /// Whether it is one cell of a worksheet, whose choice of an order holds for the later cells too.
+    pub is_cell: bool,
 }
 
 pub(in crate::logic) enum Form {
@@ -264,6 +274,7 @@ impl Engine {
             return Ok(None);
         }
         let form = self.form(ast, setting);
+        self.program.changes += u64::from(!matches!(form, Form::Query(_)));
         self.track_assignments(ast, matches!(setting, Setting::Typed) && !matches!(form, Form::Clause));
         match (form, setting) {
             (Form::Query(_), Setting::Script(script)) if script.skips_queries => self.skip_query(ast, script),

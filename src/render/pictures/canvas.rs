@@ -13,6 +13,33 @@ pub(super) fn hue(index: usize) -> &'static str {
     ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"][index % 7]
 }
 
+/// A pale colour to write on. Each is a golden angle round the colour wheel from the last, so neighbours differ.
+pub(super) fn tint(index: usize) -> String {
+    let angle = 3.9 + 2.399_963 * index as f64;
+    let [red, green, blue] = [0.0, 1.0, 2.0]
+        .map(|third| (226.0 + 28.0 * (angle - third * std::f64::consts::TAU / 3.0).cos()) as u8);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+/// How a line is drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Stroke {
+    colour: &'static str,
+    dashes: Option<&'static str>,
+}
+
+impl Stroke {
+    pub fn solid(colour: &'static str) -> Stroke {
+        Stroke { colour, dashes: None }
+    }
+
+    /// One of a series whose dashes differ as well as their colours.
+    pub fn numbered(index: usize) -> Stroke {
+        let dashes = ["7 4", "2 3", "10 3 2 3", "14 5", "8 3 2 3 2 3", "2 7"];
+        Stroke { colour: hue(index), dashes: (index % 7).checked_sub(1).map(|place| dashes[place]) }
+    }
+}
+
 /// About how wide a text is, erring on the wide side, since the reader's font is not known.
 pub(super) fn text_width(text: &str, size: f64) -> f64 {
     text.chars()
@@ -85,38 +112,47 @@ impl Canvas {
     }
 
     /// A curve from the first spot to the last, pulled towards the two between.
-    pub fn curve(&mut self, spots: [Spot; 4], colour: &str) {
+    pub fn curve(&mut self, spots: [Spot; 4], Stroke { colour, dashes }: Stroke) {
+        let dashes = dashes.map(|dashes| format!(r#" stroke-dasharray="{dashes}""#)).unwrap_or_default();
         spots.into_iter().for_each(|spot| self.cover(spot, (0.0, 0.0)));
         let [from, first, second, to] = spots.map(|(x, y)| format!("{x:.1} {y:.1}"));
         let _ = writeln!(
             self.body,
-            r#"<path d="M{from} C{first} {second} {to}" fill="none" stroke="{colour}" stroke-width="1.7"/>"#
+            r#"<path d="M{from} C{first} {second} {to}" fill="none" stroke="{colour}" stroke-width="1.7"{dashes}/>"#
         );
     }
 
-    pub fn line(&mut self, from: Spot, to: Spot, colour: &str) {
-        self.curve([from, from, to, to], colour);
+    pub fn line(&mut self, from: Spot, to: Spot, stroke: Stroke) {
+        self.curve([from, from, to, to], stroke);
     }
 
     /// An arrow that bows towards `via`.
-    pub fn arrow(&mut self, from: Spot, via: Spot, to: Spot, colour: &str) {
+    pub fn arrow(&mut self, from: Spot, via: Spot, to: Spot, stroke: Stroke) {
         const HEAD: f64 = 9.0;
         let length = distance(via, to).max(0.01);
         let (along, across) = ((to.0 - via.0) / length, (to.1 - via.1) / length);
         let neck = (to.0 - HEAD * along, to.1 - HEAD * across);
-        self.curve([from, between(from, via, 0.67), between(neck, via, 0.67), neck], colour);
+        self.curve([from, between(from, via, 0.67), between(neck, via, 0.67), neck], stroke);
         let [left, right] = [-0.42, 0.42]
             .map(|side| format!("{:.1},{:.1}", neck.0 - side * HEAD * across, neck.1 + side * HEAD * along));
         let _ = writeln!(
             self.body,
-            r#"<polygon points="{:.1},{:.1} {left} {right}" fill="{colour}"/>"#,
-            to.0, to.1
+            r#"<polygon points="{:.1},{:.1} {left} {right}" fill="{}"/>"#,
+            to.0, to.1, stroke.colour
         );
     }
 
     /// The middle of the bottom edge of what is drawn so far.
     pub fn foot(&self) -> Spot {
         self.corners.map_or((0.0, 0.0), |[least, most]| ((least.0 + most.0) / 2.0, most.1))
+    }
+
+    /// Lines of small print below what is drawn so far.
+    pub fn captions(&mut self, lines: &[impl AsRef<str>]) {
+        let (x, y) = self.foot();
+        for (number, line) in lines.iter().enumerate() {
+            self.text((x, y + 24.0 + 17.0 * number as f64), line.as_ref(), 12.0, FAINT);
+        }
     }
 
     pub fn finish(self, title: &str) -> String {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use super::canvas::{Canvas, FAINT, INK, PAPER, Spot, between, hue, on_ring, rim, text_width};
+use super::canvas::{Canvas, FAINT, INK, PAPER, Spot, Stroke, between, hue, on_ring, rim, text_width};
 use super::{at_most, layout};
 use crate::control::Control;
 use crate::error::{Error, Result};
@@ -184,8 +184,10 @@ impl Graph {
                     let (start, end) =
                         (rim(spots[from], sizes[from], spots[to]), rim(spots[to], sizes[to], spots[from]));
                     match is_arrow {
-                        true => canvas.arrow(start, between(start, end, 0.5), end, hue(generator)),
-                        false => canvas.line(start, end, hue(generator)),
+                        true => {
+                            canvas.arrow(start, between(start, end, 0.5), end, Stroke::numbered(generator))
+                        }
+                        false => canvas.line(start, end, Stroke::numbered(generator)),
                     }
                 }
                 spots
@@ -196,12 +198,15 @@ impl Graph {
                     &links,
                     &self.nodes.iter().map(|node| node.level).collect_vec(),
                 );
-                lines.into_iter().for_each(|[from, to]| canvas.line(from, to, "#9aa3ab"));
+                lines.into_iter().for_each(|[from, to]| canvas.line(from, to, Stroke::solid("#9aa3ab")));
                 spots
             }
         };
         for ((node, &(x, y)), &size) in self.nodes.iter().zip(&spots).zip(&sizes) {
             canvas.box_at((x, y), size, 8.0, if node.is_shaded { SHADE } else { PAPER }, INK);
+            if node.is_shaded {
+                canvas.box_at((x, y), (size.0 - 5.0, size.1 - 5.0), 6.0, "none", INK);
+            }
             for (place, line) in node.lines.iter().enumerate() {
                 let is_remark = place > 0 && place + 1 == node.lines.len();
                 let spot = (x, y + (place as f64 + 0.5 - node.lines.len() as f64 / 2.0) * LINE);
@@ -215,20 +220,17 @@ impl Graph {
         }
         let (x, y) = canvas.foot();
         match &self.legend {
-            Some(generators) => (generators.iter().enumerate()).for_each(|(number, name)| {
-                canvas.text(
-                    (x, y + 26.0 + 20.0 * number as f64),
-                    &format!("x → x · {name}"),
-                    14.0,
-                    hue(number),
-                )
-            }),
-            None => canvas.text(
-                (x, y + 24.0),
-                "Each subgroup shows its generators. The normal ones are shaded.",
-                12.0,
-                FAINT,
-            ),
+            Some(generators) => {
+                for (number, name) in generators.iter().enumerate() {
+                    let (rule, y) = (format!("x → x · {name}"), y + 26.0 + 20.0 * number as f64);
+                    let left = x + 16.0 - text_width(&rule, 14.0) / 2.0;
+                    canvas.line((left - 40.0, y), (left, y), Stroke::numbered(number));
+                    canvas.text((x + 20.0, y), &rule, 14.0, hue(number));
+                }
+            }
+            None => {
+                canvas.captions(&["Each subgroup shows its generators. The normal ones have a double frame."])
+            }
         }
         Ok(canvas.finish(&self.title))
     }

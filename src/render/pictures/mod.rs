@@ -5,6 +5,7 @@ mod graphs;
 mod layout;
 mod perms;
 mod states;
+mod tables;
 
 use graphs::Graph;
 
@@ -74,6 +75,27 @@ impl Picture {
     /// When there are more than 2,000 subgroups, or `control` stops the work.
     pub fn of_subgroup_lattice(group: &Group, control: &Control) -> Result<Picture> {
         Graph::lattice(group, control).map(|graph| Picture(Drawn::Graph(graph)))
+    }
+
+    /// The multiplication table. With a subgroup H, the elements are grouped and coloured by the cosets `g*H`.
+    ///
+    /// # Errors
+    /// When the group has more than 120 elements, `subgroup` is none of it, or `control` stops the work.
+    pub fn of_cayley_table(
+        group: &Group,
+        subgroup: Option<&Group>,
+        order: ProductOrder,
+        control: &Control,
+    ) -> Result<Picture> {
+        tables::cayley(group, subgroup, order, control).map(|svg| Picture(Drawn::Svg(svg)))
+    }
+
+    /// A row for each conjugacy class, with its size and its members, or one member in a large group.
+    ///
+    /// # Errors
+    /// When there are more than 300 classes, or `control` stops the work.
+    pub fn of_classes(group: &Group, control: &Control) -> Result<Picture> {
+        tables::classes(group, control).map(|svg| Picture(Drawn::Svg(svg)))
     }
 
     /// A whole SVG document.

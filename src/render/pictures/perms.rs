@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::at_most;
-use super::canvas::{Canvas, FAINT, INK, PAPER, Spot, between, hue, on_ring, rim, text_width};
+use super::canvas::{Canvas, FAINT, INK, PAPER, Spot, Stroke, between, hue, on_ring, rim, text_width};
 use crate::error::Result;
 use crate::perm::{Perm, Point, ProductOrder};
 use crate::text::excerpt;
@@ -48,7 +48,7 @@ pub(super) fn cycles(perm: &Perm) -> Result<String> {
                 let (from, to) = (spot(place as f64), spot(place as f64 + 1.0));
                 let via =
                     between(centre, spot(place as f64 + 0.5), if cycle.len() == 2 { 0.9 } else { 1.08 });
-                canvas.arrow(rim(from, size, via), via, rim(to, size, via), colour);
+                canvas.arrow(rim(from, size, via), via, rim(to, size, via), Stroke::solid(colour));
                 node(&mut canvas, from, size, point, colour);
             }
             drawn += 1;
@@ -86,7 +86,7 @@ pub(super) fn strands(factors: &[Perm], order: ProductOrder) -> Result<String> {
                     (to.0, middle),
                     (to.0, to.1 - HEIGHT / 2.0),
                 ],
-                hue(strand),
+                Stroke::solid(hue(strand)),
             );
             point = factor.image(point);
             node(&mut canvas, to, size, point, hue(strand));

@@ -64,6 +64,14 @@ pub fn run(Draw { subject, output, dot }: Draw, interpreter: &mut Interpreter) -
         Subject::Lattice { group } => {
             Picture::of_subgroup_lattice(&group_of(&group, interpreter)?, &options.control())?
         }
+        Subject::Table { group, cosets } => {
+            let group = group_of(&group, interpreter)?;
+            let subgroup = cosets.map(|subgroup| group_of(&subgroup, interpreter)).transpose()?;
+            Picture::of_cayley_table(&group, subgroup.as_ref(), order, &options.control())?
+        }
+        Subject::Classes { group } => {
+            Picture::of_classes(&group_of(&group, interpreter)?, &options.control())?
+        }
     };
     let text = match output.as_ref().and_then(|path| path.extension()?.to_str()) {
         Some(kind @ ("png" | "jpg" | "jpeg" | "gif" | "pdf")) => {

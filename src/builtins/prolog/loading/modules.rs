@@ -62,7 +62,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
             Ok(engine.unify(&args[1], &name.into())? && engine.unify(&args[2], &plain)?)
         }),
     )
-    .impure(),
+    .transient(),
     Builtin::new(
         "current_module(@Module)",
         "Each module.",
@@ -75,7 +75,7 @@ pub(in crate::builtins) static ALL: &[Builtin] = &[
         }),
     )
     .impure(),
-    Builtin::internal("$goal_in(@Module, @Goal, @Arguments, -Call:term)", Function(goal_in)).impure(),
+    Builtin::internal("$goal_in(@Module, @Goal, @Arguments, -Call:term)", Function(goal_in)).transient(),
 ];
 
 /// What `call(Module:Goal, Arguments...)` is to call.

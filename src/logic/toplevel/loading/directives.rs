@@ -85,6 +85,7 @@ impl Engine {
             Ok(script.module.get())
         };
         match name.as_str() {
+            "product_order" if script.is_cell => self.settings.order = Some(args[0].product_order()?),
             "product_order" => script.order.set(Some(args[0].product_order()?)),
             "include" => self.include(&args[0], script)?,
             "module" => {
