@@ -181,6 +181,8 @@ fn respell(rule: Rule, text: &str) -> String {
             Rule::superscript => {
                 plain.push_power(&written.chars().filter_map(raised).collect::<String>(), rule)
             }
+            // With nothing before it, this is no subscript but a dict of SWI-Prolog.
+            Rule::lowered if plain.text.trim_end().ends_with(['=', '(', '[', ',']) => plain.push(written),
             Rule::lowered => plain.text.extend(["_", inner[0].trim()]),
             Rule::wrapped if inner[0].trim() == "id" => plain.push("()"),
             Rule::wrapped if inner[0].trim() == "and" => plain.push(", "),

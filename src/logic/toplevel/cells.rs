@@ -3,7 +3,7 @@
 use super::statement::{Form, Script, Setting};
 use crate::error::Source;
 use crate::logic::{Engine, LineReader, Statement};
-use crate::syntax::{Outline, is_row};
+use crate::syntax::Outline;
 
 /// The comments and layout between two typed statements, without what ended the first or began a run of clauses.
 fn comments_in(gap: &str) -> String {
@@ -23,11 +23,6 @@ fn comments_in(gap: &str) -> String {
     kept
 }
 
-/// Two bare rows of points are no operand of `?-`. They need none, since they cannot be a clause.
-fn takes_prompt(query: &str) -> bool {
-    !query.lines().next().is_some_and(is_row)
-}
-
 impl Engine {
     /// It has no name, so its clauses are added to those of earlier cells, where a file's would replace them.
     pub(crate) fn read_cell(&mut self, text: &str) -> Vec<Statement> {
@@ -42,9 +37,7 @@ impl Engine {
             let written = &text[span.clone()];
             let is_query = matches!(statement.setting, Setting::Typed)
                 && !written.starts_with("?-")
-                && parsed.ast.map_or(true, |ast| {
-                    matches!(self.form(&ast, &Setting::Typed), Form::Query(_)) && takes_prompt(written)
-                });
+                && parsed.ast.map_or(true, |ast| matches!(self.form(&ast, &Setting::Typed), Form::Query(_)));
             let prompt = if is_query { "?- " } else { "" };
             // The full stop must not join a last token like `=.` or `0'`.
             let is_apart =

@@ -50,8 +50,13 @@ fn parse_rewritten(
             operators,
             double_quotes: *double_quotes,
         };
-        if parser.two_rows(&items, &span, false)?.is_none() {
-            parser.term(&items, span).map_err(|error| error.with_help_if(textbook_hint(&items)))?;
+        let has_prompt = items.first().is_some_and(|item| item.name() == Some("?-"));
+        match parser.two_rows(&items[usize::from(has_prompt)..], &span, false)? {
+            Some(rows) if has_prompt => _ = parser.add(Kind::Compound(Symbol::new("?-"), vec![rows]), span),
+            Some(_) => {}
+            None => {
+                _ = parser.term(&items, span).map_err(|error| error.with_help_if(textbook_hint(&items)))?
+            }
         }
         parser.read_dollars_as_cuts();
         Ok(parser.ast)
