@@ -24,7 +24,7 @@ test("the table is coloured by a chosen subgroup, in the chosen order", async ({
   await app.tab("Groups");
   await page.getByLabel("A group or a permutation").fill("g");
   await page.keyboard.press("Enter");
-  await page.getByLabel("Colour by the cosets of").selectOption("⟨(1 2)⟩, order 2");
+  await page.getByLabel("Colour by the cosets of").selectOption("<(1 2)>, order 2");
   await expect(page.getByRole("list", { name: "The text in the picture" })).toContainText("H is not normal");
   expect((await app.download("Save as SVG")).text).toBe(
     permlog("draw", "table", "<(1 2 3), (1 2)>", "--cosets", "<(1 2)>", "--order", "right-to-left"),

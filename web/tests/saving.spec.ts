@@ -208,5 +208,8 @@ test("what version 1 stored, shared and downloaded still opens", async ({ app, p
     await open();
     await app.expectPrinted(lines);
   }
+  await app.openFile("resaved.plg", fixture("download.plg").replace("Week 1", "Week 2").replaceAll("\n", "  \r"));
+  await expect(page.getByLabel("Title")).toHaveValue("Week 2");
+  await expect(page.locator(".kind")).toHaveText(["Program 1", "Question 2", "Question 3", "Question 4"]);
   expect(await page.evaluate(() => localStorage.getItem("permlog.worksheet.2-2"))).toBe(newer);
 });

@@ -21,8 +21,10 @@ const VIEWS: Record<Description["kind"], [View, string][]> = {
   ],
 };
 
+const SMALLEST_SCALE = 0.6;
+
 function subgroupName({ generators, order, isNormal }: Description["subgroups"][number]): string {
-  return `${generators.length ? `⟨${generators.join(", ")}⟩` : "trivial"}, order ${order}${isNormal ? ", normal" : ""}`;
+  return `${generators.length ? `<${generators.join(", ")}>` : "trivial"}, order ${order}${isNormal ? ", normal" : ""}`;
 }
 
 /** The picture's words in rows, for those who cannot see it. */
@@ -53,6 +55,8 @@ function figure(svg: string): HTMLElement[] {
   const title = picture.querySelector("title")?.textContent ?? "";
   // As an image, it can run no script whatever names it holds.
   const image = h("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, alt: title });
+  // Below this its text could not be read, so it scrolls instead.
+  image.style.minWidth = `${SMALLEST_SCALE * Number(picture.documentElement.getAttribute("width"))}px`;
   const frame = scroller("picture", image);
   const zoom = button("Full size", () => {
     zoom.ariaPressed = String(frame.classList.toggle("full-size"));

@@ -5,8 +5,8 @@ import type { Cell, Context, Order } from "../engine/protocol";
 import { checkVersion, VERSION, type Sheet } from "./sheet";
 
 const HEADING =
-  /^% permlog worksheet, version (\d+): ?(.*)\n(?::- product_order\((left_to_right|right_to_left)\)\.\n)?/;
-const MARK = /^%% (question|program)[ \t]*$/gm;
+  /^%\spermlog\sworksheet,\sversion\s(\d+):(.*)\n(?::-\sproduct_order\((left_to_right|right_to_left)\)\.[ \t]*\n)?/;
+const MARK = /^%%[^\S\n](question|program)[ \t]*$/gm;
 const MOST_BYTES = 5_000_000;
 
 /** The worksheet's own engine may be busy for ever. */
@@ -55,7 +55,7 @@ function textOf(file: File): Promise<string> {
 /** Any other script stays in one cell, where its directives reach as far as they do in the file. */
 export async function sheetOfFile(file: File): Promise<Sheet> {
   if (file.size > MOST_BYTES) throw new Error("it is over 5 MB; `permlog run` takes larger files");
-  const text = (await textOf(file)).replaceAll("\r\n", "\n");
+  const text = (await textOf(file)).replace(/\r\n?/g, "\n");
   if (text.includes("\0")) throw new Error("it is not a text file");
   const heading = HEADING.exec(text);
   if (!heading) {
@@ -69,6 +69,6 @@ export async function sheetOfFile(file: File): Promise<Sheet> {
       const script = parts[at + 1]?.replace(/^\n/, "").trimEnd();
       if (script) cells.push(await cellOf(parts[at], script, engine));
     }
-    return { title: heading[2] ?? "", order: (heading[3] as Order | undefined) ?? null, cells };
+    return { title: heading[2]?.trim() ?? "", order: (heading[3] as Order | undefined) ?? null, cells };
   });
 }
