@@ -10,33 +10,15 @@ import "./styles/base.css";
 import "./styles/pictures.css";
 import "./styles/puzzles.css";
 import "./styles/worksheet.css";
-import { choice, once, stopButton, tabs } from "./ui/controls";
+import { choice, once, tabs } from "./ui/controls";
 import { button, h } from "./ui/dom";
 import { liveRegions } from "./ui/messages";
+import { stopButton } from "./ui/stop-button";
 import { WorksheetPage } from "./worksheet/page";
 
-/** Quicker work would only make the Stop button flicker. */
-const STOP_DELAY_MS = 150;
-
-// Each tab has an engine of its own, so that long work in one does not hold up another.
-const busy = new Set<string>();
-let stopTimer: number | undefined;
-const watching =
-  (name: string) =>
-  (isBusy: boolean): void => {
-    if (isBusy) busy.add(name);
-    else busy.delete(name);
-    document.body.classList.toggle("busy", busy.size > 0);
-    if (busy.size === 0) {
-      clearTimeout(stopTimer);
-      [stop.hidden, stopTimer] = [true, undefined];
-    } else {
-      stopTimer ??= window.setTimeout(() => (stop.hidden = false), STOP_DELAY_MS);
-    }
-  };
-
+// The worksheet, the groups and the puzzles have engines of their own, so that none holds up another.
 const stop = stopButton(() => {
-  [worksheet, groups.engine, puzzleEngine].forEach((each) => each.stop());
+  worksheet.pause();
   sections.list.querySelector<HTMLElement>("[aria-selected=true]")?.focus();
 });
 
@@ -46,19 +28,19 @@ const order = choice<Order>(
     ["left_to_right", "Left first"],
     ["right_to_left", "Right first"],
   ],
-  (chosen) => void worksheet.setOrder(chosen).then(() => groups.element.checkVisibility() && groups.refresh()),
+  (chosen) => worksheet.setOrder(chosen),
 );
 
 const sheetPage = new WorksheetPage({
-  busy: watching("worksheet"),
+  // The first worksheet is loaded before the other tabs exist.
+  progressed: () => queueMicrotask(() => sections.panels[1]?.hidden || groups.refresh()),
   opened: (sheet) => {
     order.set(sheet.order ?? "left_to_right");
     sections.show(0);
   },
 });
 const { worksheet } = sheetPage;
-const groups = new GroupsPage(() => worksheet.contextAt(), watching("groups"));
-const puzzleEngine = new Engine(watching("puzzles"));
+const groups = new GroupsPage(worksheet);
 
 function ask(question: string): void {
   sections.show(0);
@@ -70,15 +52,16 @@ const sections = tabs("Sections", [
   [
     "Groups",
     () => {
+      void worksheet.runWaiting();
       groups.refresh();
       return groups.element;
     },
   ],
-  ["Puzzles", once(() => puzzlesPage({ engine: puzzleEngine, sendToWorksheet: ask }))],
+  ["Puzzles", once(() => puzzlesPage({ engine: new Engine(), sendToWorksheet: ask }))],
 ]);
 
 // The worksheet's engine may be busy for ever with what was saved.
-const records = new Engine();
+const records = new Engine("background");
 const builtins = records.request("builtins", {}).catch(() => []);
 void builtins.then(async (all) => {
   worksheet.vocabulary.builtins = all;

@@ -60,3 +60,19 @@ test("a group too large for a picture, and what is no group, get a reason", asyn
   await expect(page.getByRole("alert")).toContainText("neither a group nor a permutation");
   await expect(page.getByRole("radio", { name: "Cayley table" })).toBeHidden();
 });
+
+test("a picture follows the worksheet, and says when that has not finished", async ({ app, page }) => {
+  await app.run("g := S3");
+  await page.keyboard.type("g := S4");
+  await app.tab("Groups");
+  await page.getByLabel("A group or a permutation").fill("g");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".size")).toHaveText("order 24");
+  await app.tab("Worksheet");
+  await app.enter("repeat, fail");
+  await app.tab("Groups");
+  await expect(page.getByText("Cell 3 of the worksheet has not finished")).toBeVisible();
+  await app.button("(1 2 3)(3 4 5)").click();
+  await page.getByLabel("Right first").click();
+  await expect(page.getByRole("img", { name: "(1 2 3 4 5)" })).toBeVisible();
+});

@@ -52,6 +52,11 @@ test("an answer is marked, with the likely slip, and can be hidden until then", 
     await page.keyboard.press("Enter");
     await expect(cell.getByRole("status")).toContainText(verdict);
   }
+  await page.getByLabel("Your answer").fill("(1 2)");
+  await page.keyboard.press("Enter");
+  await expect(cell.getByText("the answer is (1 2 4 3)")).toHaveCount(1);
+  expect(await cell.getByRole("status").innerText()).not.toContain("(1 2 4 3)");
+  await page.reload();
   await app.button("Show the answer").click();
   await expect(cell.locator(".answer")).toBeVisible();
 });

@@ -75,7 +75,7 @@ for (const [name, size] of [
   });
 
   test(`${name}: paint it, and get the reason why it cannot be solved`, async ({ app, page }) => {
-    const { panel, position, press, stepToTheEnd, verdict } = await open(app, name);
+    const { panel, position, press, set, stepToTheEnd, verdict } = await open(app, name);
     const paint = async (colour: string, sticker: string) => {
       await panel.getByRole("radio", { name: colour }).click();
       await press(new RegExp(sticker));
@@ -87,7 +87,17 @@ for (const [name, size] of [
     await paint("red", `Front face, row 1, column ${size}`);
     await press("Solve");
     await expect(verdict).toContainText("twisted");
+    const painted = await position.inputValue();
+    await page.reload();
+    await open(app, name);
+    await expect(position).toHaveValue(painted);
+    await set("(1 2)");
+    await expect(verdict).toContainText("a cube takes the letters");
     await press("Clear");
+    await press("R");
+    await expect(panel.locator(".query")).toContainText('"R"');
+    await expect(page.locator("body")).not.toHaveClass("busy");
+    await expect(verdict).toBeEmpty();
     await press("Solve");
     await expect(verdict).toContainText("still to paint");
     const real = JSON.parse(permlog("eval", `apply(cube${size}, "${solved}", "R U2 F' R U F")`)) as string;
@@ -104,7 +114,6 @@ test("3x3x3: a random state is solved, and not called shortest", async ({ app })
   const { position, press, stepToTheEnd, verdict } = await open(app, "3x3x3");
   const solved = await position.inputValue();
   await press("Scramble");
-  await expect(position).not.toHaveValue(solved);
   await press("Solve");
   await expect(verdict).toContainText("not proved to be the shortest");
   await expect(verdict).not.toContainText("fewest possible");

@@ -83,6 +83,7 @@ test("a download answers alike under `permlog run`, and opens as it was", async 
     ["a := (1 2)(2 3) % by hand\na", "question"],
     [":- op(700, xfx, likes).\nann likes tea.\n?- X likes tea.\nbob likes tea % no full stop", "program"],
     ["eve likes X :- X = tea", "question"],
+    ["fine. /* never closed", "program"],
     ["Who likes tea", "question"],
     ["$|\\langle (1\\,2), a \\rangle|$", "question"],
     ['format("~w~n", [a]), (1 2) in A3', "question"],
@@ -133,6 +134,9 @@ test("a Prolog file opens however it was saved, and a bad one changes nothing", 
     await expect(page.getByLabel("Title")).toHaveValue(name);
     await app.expectPrinted(["café"]);
   }
+  await app.openFile("old.pl", Buffer.from(text, "latin1"));
+  await expect(page.locator(".notice")).toContainText("old.pl is not in UTF-8");
+  await app.openFile("plain.pl", text);
   await app.openFile("photo.pl", Buffer.from([0x89, 0x50, 0, 0, 1]));
   await expect(page.getByText("Could not open photo.pl: it is not a text file.")).toBeVisible();
   await app.expectPrinted(["café"]);

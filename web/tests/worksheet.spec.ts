@@ -42,7 +42,7 @@ test("Help finds a built-in, and runs its example", async ({ app, page }) => {
 test("an error is underlined where it is, after any characters", async ({ app }) => {
   const cell = await app.run("% 🙂 é\nordr((1 2)) + 1");
   await expect(cell.locator(".cm-lintRange-error")).toHaveText("ordr");
-  await expect(cell.locator(".remark")).toContainText("did you mean order?");
+  await expect(cell.locator(".remark")).toContainText("(line 2)did you mean order?");
   await app.expectPrinted([]);
   await app.run("half(X, Y) :- Y is X / 0");
   await expect((await app.run("half(1, Y)")).locator(".remark")).toContainText("it arose at Y is X / 0");
@@ -51,8 +51,9 @@ test("an error is underlined where it is, after any characters", async ({ app })
 test("answers come on demand", async ({ app }) => {
   const cell = await app.run("between(1, inf, X)");
   await expect(cell.locator(".answer")).toHaveCount(10);
+  const random = await app.printed(await app.run("random_element(S20)"));
   await app.button("More answers").click();
-  await app.expectPrinted(Array.from({ length: 40 }, (_, at) => `X = ${at + 1}`));
+  await app.expectPrinted([...Array.from({ length: 40 }, (_, at) => `X = ${at + 1}`), ...random]);
   await expect(app.button("More answers")).toBeFocused();
 });
 
@@ -68,6 +69,30 @@ test("an edit leaves no stale answer, and no stale definition", async ({ app, pa
   await app.expectPrinted(["4", "true", "2", "1"]);
   await app.button("Move up", app.cell(4)).click();
   await app.expectPrinted(["4", "2", "true", "1"]);
+});
+
+test("each of several deletions can be undone", async ({ app }) => {
+  for (const text of ["1", "2", "3"]) await app.run(text);
+  await app.button("Delete the cell", app.cell(1)).dblclick();
+  await app.expectPrinted(["3"]);
+  for (const lines of [
+    ["2", "3"],
+    ["1", "2", "3"],
+  ]) {
+    await app.button("Undo").click();
+    await app.expectPrinted(lines);
+  }
+});
+
+test("Enter within a corrected cell runs it, stays there, and leaves no list open", async ({ app, page }) => {
+  await app.run("sigma := (1 2)");
+  await page.keyboard.type("order(sigma)\nsigma\n");
+  await app.cell(2).getByRole("textbox").focus();
+  for (let left = 0; left < "sigma)".length; left++) await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type("\n(3 4 5)*\n");
+  await app.expectPrinted(["6", "(1 2)"]);
+  await expect(app.cell(2).getByRole("textbox")).toBeFocused();
+  await expect(page.getByRole("listbox")).toHaveCount(0);
 });
 
 test("the order of products is in view, and one click changes it", async ({ app, page }) => {
@@ -91,7 +116,10 @@ test("Stop ends endless work, and keeps each definition and answer", async ({ ap
   await app.run("retract(likes(bob, _)), nb_setval(k, 7)");
   const cell = await app.enter("a := (1 2 3)\nX = 1 ; repeat, write(x), fail");
   await expect(cell.locator(".output")).toContainText("the rest of the output is left out");
+  await app.button("Show working", app.cell(2)).click();
+  await expect(app.cell(2).locator(".panel").first()).toContainText("no steps");
   await app.button("Stop").click();
+  await expect(app.button("Copy as LaTeX", cell)).toBeVisible();
   await expect(cell.locator(".remark.limit")).toContainText("stopped");
   await expect(app.button("Stop")).toBeHidden();
   expect((await app.printed(cell))[0]).toBe("X = 1");

@@ -51,11 +51,13 @@ pub(crate) fn mark(engine: &mut Engine, question: &Question, given: &Term, reask
 }
 
 fn judge(engine: &mut Engine, question: &Question, given: &Term) -> Res<Verdict> {
-    let is_no = given.is_atom("false") || given.is_nil();
+    let is_no = given.is_atom("false") || given.is_nil() || given.is_atom("{}");
     match &question.truth {
         Truth::Answers(all) if all.is_empty() => Ok(Verdict::by_value(is_no, &Term::atom("false"))),
         // A goal with variables may have been meant as a question of existence.
-        _ if given.is_atom("true") && !question.variables.is_empty() => Ok(Verdict::RIGHT),
+        _ if given.is_atom("true") && !question.variables.is_empty() => {
+            Ok(Verdict::Right(Some("it only says that an answer exists, and gives none".to_owned())))
+        }
         Truth::Answers(all) => compare::answers(engine, all, question.variables.len(), given),
         Truth::Example { goal, example } => question::check_example(engine, question, goal, example, given),
         Truth::Value(value) if given.is_atom("false") => Ok(Verdict::by_value(value.is_atom("false"), value)),

@@ -92,22 +92,21 @@ impl Cell {
         }
     }
 
-    /// The cell as part of a script. A program may leave out its last full stop only at the end of a file.
+    /// The cell as part of a script. What it leaves open at its end is closed, or it would swallow the next cell.
     pub fn script(&self, session: &mut Session) -> String {
-        if self.kind == Kind::Question {
-            return session.script_of_questions(&self.text);
-        }
-        let mut closed = self.text.clone();
-        let ends = |text: &str, session: &mut Session| -> Vec<usize> {
-            session.read_program(text).iter().filter_map(|each| Some(each.span_in(text)?.end)).collect()
+        let text = match self.kind {
+            Kind::Question => session.script_of_questions(&self.text),
+            Kind::Program => self.text.clone(),
         };
-        let own = ends(&self.text, session);
-        if let Some(&last) = own.last()
-            && ends(&format!("{closed}\nnext."), session).len() == own.len()
-        {
-            closed.insert(last, '.');
-        }
-        closed
+        let mut last_statement =
+            |text: &str| session.read_program(text).iter().rev().find_map(|each| each.span_in(text));
+        let mut stopped = text.clone();
+        stopped.insert(last_statement(&text).map_or(0, |span| span.end), '.');
+        let closings = [" */", " */ .", "\"."].map(|closing| format!("{text}{closing}"));
+        let is_closed = |script: &String| {
+            last_statement(&format!("{script}\nnext.")).is_some_and(|span| span.start > script.len())
+        };
+        [text.clone(), stopped].into_iter().chain(closings).find(is_closed).unwrap_or(text)
     }
 
     /// Sends what each statement does to the page. `most` limits the answers of each; its last item holds for the

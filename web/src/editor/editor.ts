@@ -1,11 +1,16 @@
 // The text editor of one cell.
 
-import { acceptCompletion, moveCompletionSelection, selectedCompletion } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  closeCompletion,
+  moveCompletionSelection,
+  selectedCompletion,
+} from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, insertNewlineKeepIndent } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { setDiagnostics, type Diagnostic } from "@codemirror/lint";
 import { Compartment, type Extension } from "@codemirror/state";
-import { EditorView, keymap, placeholder } from "@codemirror/view";
+import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { Remark } from "../engine/protocol";
 import { VERBATIM } from "../ui/controls";
 import { hints, type Vocabulary } from "./hints";
@@ -25,7 +30,8 @@ function isUnfinished(text: string): boolean {
 }
 
 function keys(owner: EditorOwner): Extension {
-  const run = (): boolean => {
+  const run = (view: EditorView): boolean => {
+    closeCompletion(view);
     owner.run();
     return true;
   };
@@ -35,10 +41,11 @@ function keys(owner: EditorOwner): Extension {
     const isAtEdge = top(main.head) === top(direction < 0 ? 0 : view.state.doc.length);
     return main.empty && isAtEdge && owner.leave(direction);
   };
-  const enter = (view: EditorView): boolean =>
-    owner.runsOnEnter() && !isUnfinished(view.state.sliceDoc(0, view.state.selection.main.head))
-      ? run()
-      : insertNewlineKeepIndent(view);
+  const enter = (view: EditorView): boolean => {
+    const { head } = view.state.selection.main;
+    const goesOn = head === view.state.doc.lineAt(head).to && isUnfinished(view.state.sliceDoc(0, head));
+    return owner.runsOnEnter() && !goesOn ? run(view) : insertNewlineKeepIndent(view);
+  };
   // With no list open, Tab moves on, so that the editor is no trap.
   const tab = (view: EditorView): boolean =>
     (selectedCompletion(view.state) !== null || moveCompletionSelection(true)(view)) && acceptCompletion(view);
@@ -90,11 +97,13 @@ export class Editor {
     this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
   }
 
-  describe(label: string, prompt: string): void {
+  describe(label: string, prompt: string, hasLineNumbers: boolean): void {
     if (label === this.label) return;
     this.label = label;
     const attributes = EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0", ...VERBATIM });
-    this.view.dispatch({ effects: this.labels.reconfigure([attributes, placeholder(prompt)]) });
+    this.view.dispatch({
+      effects: this.labels.reconfigure([attributes, placeholder(prompt), hasLineNumbers ? lineNumbers() : []]),
+    });
   }
 
   underline(remarks: Remark[]): void {

@@ -72,11 +72,15 @@ const GRACE_MS = 100;
 const MOST_IDLE_BYTES = 600 * 2 ** 20;
 
 export class Engine {
+  /** Those that are doing work for the user, and who is told when that changes. */
+  static readonly busy = new Set<Engine>();
+  static onActivity = (): void => {};
+
   private worker?: Promise<Worker>;
   private running?: Task;
   private waiting: Task[] = [];
 
-  constructor(private readonly onBusy: (isBusy: boolean) => void = () => {}) {}
+  constructor(private readonly role: "foreground" | "background" = "foreground") {}
 
   request<T extends keyof Jobs>(type: T, fields: Jobs[T][0], options: Options = {}): Promise<Jobs[T][1]> {
     const { context = { order: null, history: [] }, seed = newSeed(), signal, onEvent } = options;
@@ -124,7 +128,10 @@ export class Engine {
       this.running = this.waiting.shift();
       if (this.running) void this.send(this.running);
     }
-    this.onBusy(this.waiting.length > 0 || this.running?.isCancelled === false);
+    const isBusy = this.waiting.length > 0 || this.running?.isCancelled === false;
+    if (isBusy && this.role === "foreground") Engine.busy.add(this);
+    else Engine.busy.delete(this);
+    Engine.onActivity();
   }
 
   private async send(task: Task): Promise<void> {

@@ -1,5 +1,6 @@
 // The 2x2x2 and 3x3x3 cubes, as a net to paint and a view of three faces.
 
+import { ifAllowed } from "../storage/store";
 import { choice } from "../ui/controls";
 import { button, counted, fill, h, svg } from "../ui/dom";
 import { remarkView } from "../ui/messages";
@@ -71,7 +72,19 @@ export class Cube extends Player {
         this.usualButtons(() => this.solved),
       ],
     );
-    this.act(() => this.reach(this.solved, ""));
+    // Painting a real cube is slow work, so it outlasts a reload. It may not be a whole state yet.
+    const kept = ifAllowed(() => sessionStorage.getItem(this.key));
+    this.act(() => this.reach(this.solved, "").then(() => (kept ? this.set(kept) : undefined)));
+  }
+
+  private get key(): string {
+    return `permlog.${this.puzzle}`;
+  }
+
+  /** The engine would take cycles for a permutation of numbered stickers, which the page does not show. */
+  protected override async reach(start: string, word: string): Promise<void> {
+    if (/^\s*[([]\s*\d/.test(start)) throw new Error("a cube takes the letters of its stickers, or moves like `R U'`");
+    await super.reach(start, word);
   }
 
   protected get puzzle(): string {
@@ -104,6 +117,7 @@ export class Cube extends Player {
   protected draw(): void {
     const { size, stickers } = this;
     const face = rectangle(size, size);
+    ifAllowed(() => sessionStorage.setItem(this.key, this.state));
     this.net.cells.forEach((cell, at) => {
       const [letter, [row, column]] = [stickers[at] ?? BLANK, face[at % face.length]!];
       const name = FACES[Math.floor(at / face.length)]![0];

@@ -101,12 +101,16 @@ export abstract class Player {
     this.query.textContent = `apply(${this.puzzle}, ${quoted(start)}, ${quoted(word)})`;
     const { value, notes } = await this.ask(this.query.textContent);
     await this.set(value as string);
-    const isSolved = word !== "" && (await this.ask(`is_solved(${this.puzzle}, ${quoted(this.state)})`)).isYes;
+    // A state with unknown parts counts as solved if the rest is.
+    const isSolved =
+      word !== "" &&
+      !this.state.includes("?") &&
+      (await this.ask(`is_solved(${this.puzzle}, ${quoted(this.state)})`)).isYes;
     this.say(isSolved && h("p", { class: "remark correct" }, "✓ Solved."), ...notes.map(remarkView));
   }
 
   protected async scramble(): Promise<void> {
-    const { value } = await this.search(`scramble(${this.puzzle})`, "Scrambling…");
+    const { value } = await this.work(`scramble(${this.puzzle})`, "Scrambling…");
     await this.reach("", value as string);
   }
 
@@ -116,7 +120,8 @@ export abstract class Player {
 
   /** Runs a query that gives moves, and lets the user step through them from `start`. */
   protected async find(query: string, start: string): Promise<void> {
-    const { value, notes, steps } = await this.search(query, "Searching…");
+    this.searching = new AbortController();
+    const { value, notes, steps } = await this.work(query, "Searching…", this.searching.signal);
     if (typeof value !== "string") {
       const reason = notes.map((note) => note.message.replace(/^unsolvable: /, "")).join("; ") || steps.join("; ");
       return this.say(h("p", { class: "remark error" }, h("strong", {}, "No moves can do it: "), reason));
@@ -142,12 +147,11 @@ export abstract class Player {
     );
   }
 
-  private async search(query: string, activity: string): Promise<Reply> {
+  private async work(query: string, activity: string, signal?: AbortSignal): Promise<Reply> {
     this.stepper.clear();
     this.query.textContent = query;
     this.say(h("p", { class: "hint pending" }, activity));
-    this.searching = new AbortController();
-    return this.ask(query, true, this.searching.signal);
+    return this.ask(query, true, signal);
   }
 
   private async step(start: string, moves: string): Promise<void> {

@@ -2,7 +2,7 @@
 
 import { Engine } from "../engine/client";
 import type { Cell, Context, Order } from "../engine/protocol";
-import { checkVersion, VERSION, type Sheet } from "./sheet";
+import { checkVersion, emptySheet, VERSION, type Sheet } from "./sheet";
 
 const HEADING =
   /^%\spermlog\sworksheet,\sversion\s(\d+):(.*)\n(?::-\sproduct_order\((left_to_right|right_to_left)\)\.[ \t]*\n)?/;
@@ -59,7 +59,11 @@ export async function sheetOfFile(file: File): Promise<Sheet> {
   if (text.includes("\0")) throw new Error("it is not a text file");
   const heading = HEADING.exec(text);
   if (!heading) {
-    return { title: file.name.replace(/\.\w+$/, ""), order: null, cells: [{ kind: "program", text: text.trimEnd() }] };
+    return {
+      ...emptySheet(),
+      title: file.name.replace(/\.\w+$/, ""),
+      cells: [{ kind: "program", text: text.trimEnd() }],
+    };
   }
   checkVersion(Number(heading[1]));
   const parts = [undefined, ...text.slice(heading[0].length).split(MARK)];
@@ -69,6 +73,11 @@ export async function sheetOfFile(file: File): Promise<Sheet> {
       const script = parts[at + 1]?.replace(/^\n/, "").trimEnd();
       if (script) cells.push(await cellOf(parts[at], script, engine));
     }
-    return { title: heading[2]?.trim() ?? "", order: (heading[3] as Order | undefined) ?? null, cells };
+    return {
+      ...emptySheet(),
+      title: heading[2]?.trim() ?? "",
+      order: (heading[3] as Order | undefined) ?? null,
+      cells,
+    };
   });
 }

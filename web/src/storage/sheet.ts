@@ -9,19 +9,20 @@ export interface Sheet {
   title: string;
   /** Null until the user picks one, and then products that it matters for get a note. */
   order: Order | null;
+  hidesAnswers: boolean;
   cells: Cell[];
 }
 
 export function emptySheet(): Sheet {
-  return { title: "", order: null, cells: [] };
+  return { title: "", order: null, hidesAnswers: false, cells: [] };
 }
 
 export function nameOf({ title, cells }: Sheet): string {
   return title.trim() || cells[0]?.text.trim().slice(0, 40) || "Untitled worksheet";
 }
 
-export function encode({ title, order, cells }: Sheet, savedAt?: number): string {
-  return JSON.stringify({ version: VERSION, title, order, cells, savedAt });
+export function encode({ title, order, hidesAnswers, cells }: Sheet, savedAt?: number): string {
+  return JSON.stringify({ version: VERSION, title, order, hidesAnswers, cells, savedAt });
 }
 
 function isCell(cell: unknown): cell is Cell {
@@ -36,14 +37,19 @@ export function checkVersion(version: unknown): void {
 }
 
 export function decode(json: string): { sheet: Sheet; savedAt: number } {
-  const { version, title, order, cells, savedAt } = Object(JSON.parse(json)) as Record<string, unknown>;
+  const { version, title, order, hidesAnswers, cells, savedAt } = Object(JSON.parse(json)) as Record<string, unknown>;
   checkVersion(version);
   const isOrder = order === null || order === "left_to_right" || order === "right_to_left";
   if (version !== VERSION || typeof title !== "string" || !isOrder || !Array.isArray(cells) || !cells.every(isCell)) {
     throw new Error("it is not a worksheet");
   }
   return {
-    sheet: { title: title.replace(/\p{Cc}/gu, " "), order, cells: cells.map(({ kind, text }) => ({ kind, text })) },
+    sheet: {
+      title: title.replace(/\p{Cc}/gu, " "),
+      order,
+      hidesAnswers: hidesAnswers === true,
+      cells: cells.map(({ kind, text }) => ({ kind, text })),
+    },
     savedAt: typeof savedAt === "number" ? savedAt : 0,
   };
 }

@@ -14,7 +14,7 @@ export interface Stored {
 }
 
 /** A browser may forbid storage altogether. */
-function ifAllowed<T>(use: () => T): T | undefined {
+export function ifAllowed<T>(use: () => T): T | undefined {
   try {
     return use();
   } catch {

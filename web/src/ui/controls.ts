@@ -26,10 +26,6 @@ export function iconButton(name: keyof typeof ICONS, label: string, act: () => u
   return button(icon(name), act, { class: "plain square", "aria-label": label, title: label });
 }
 
-export function stopButton(stop: () => void): HTMLButtonElement {
-  return button([icon("stop"), "Stop"], stop, { class: "stop", hidden: true });
-}
-
 export interface Choice<T> {
   element: HTMLElement;
   set: (value: T) => void;

@@ -79,7 +79,7 @@ export class CellView {
     this.element.setAttribute("aria-label", `Cell ${number}`);
     this.kindButton.textContent = `${name} ${number}`;
     this.kindButton.title = `Make this a ${this.kind === "question" ? "program" : "question"} cell`;
-    this.editor.describe(`${name} ${number}`, prompt);
+    this.editor.describe(`${name} ${number}`, prompt, this.kind === "program");
     this.showState();
   }
 

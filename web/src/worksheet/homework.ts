@@ -62,16 +62,24 @@ export function working(question: string, answers: number, { engine, options }: 
   });
 }
 
+/** The reason for a wrong mark gives the answer away, so while that is hidden it waits to be asked for. */
+function verdictView(isCorrect: boolean, remark: string, isHidden: boolean): HTMLElement {
+  const words = prose(remark.charAt(0).toUpperCase() + remark.slice(1));
+  const sign = h("span", { "aria-hidden": "true" }, isCorrect ? "✓ " : "✗ ");
+  const summary = h("summary", {}, "Show why, and the answer");
+  const content = isHidden && !isCorrect ? ["Wrong.", h("details", {}, summary, ...words)] : words;
+  return h("div", { class: `remark ${isCorrect ? "correct" : "error"}` }, sign, ...content);
+}
+
 export function marking(question: string, { engine, options }: Moment): Disclosure {
   const form = once(() => {
     const verdict = h("div", { role: "status" });
     const { element, input } = entry("Your answer", "Check", "in any notation", async (answer) => {
+      fill(verdict, h("p", { class: "hint", "aria-hidden": "true" }, "Checking…"));
       try {
         const { isCorrect, remark } = await engine.request("mark", { question, answer }, options);
         if (input.value !== answer) return;
-        const words = remark.charAt(0).toUpperCase() + remark.slice(1);
-        const sign = h("span", { "aria-hidden": "true" }, isCorrect ? "✓ " : "✗ ");
-        fill(verdict, h("p", { class: `remark ${isCorrect ? "correct" : "error"}` }, sign, ...prose(words)));
+        fill(verdict, verdictView(isCorrect, remark, verdict.closest(".hiding .result:not(.revealed)") !== null));
       } catch (error) {
         fill(verdict, remarkView(remarkOf(error)));
       }

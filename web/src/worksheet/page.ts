@@ -13,7 +13,7 @@ import { showSheetList } from "./sheet-list";
 import { Worksheet } from "./worksheet";
 
 export interface PageListener {
-  busy: (isBusy: boolean) => void;
+  progressed: () => void;
   opened: (sheet: Sheet) => void;
 }
 
@@ -22,6 +22,7 @@ export class WorksheetPage {
   readonly worksheet: Worksheet;
   private slot: Slot;
   private readonly title = h("input", { class: "title", "aria-label": "Title", placeholder: "Untitled worksheet" });
+  private readonly hiding = h("input", { type: "checkbox" });
   private readonly file = h("input", { type: "file", accept: ".plg,.pl,.prolog,.txt", hidden: true });
   private readonly examples = examples((question) => this.worksheet.ask(question));
   private readonly unsaved = remarkView({
@@ -31,13 +32,12 @@ export class WorksheetPage {
   });
 
   constructor(private readonly listener: PageListener) {
-    this.worksheet = new Worksheet({ changed: () => this.save(), busy: listener.busy });
-    const hiding = h("input", { type: "checkbox" });
+    this.worksheet = new Worksheet({ changed: () => this.save(), progressed: listener.progressed });
     const toolbar = h(
       "div",
       { class: "toolbar" },
       this.title,
-      h("label", { class: "tick" }, hiding, "Hide answers"),
+      h("label", { class: "tick" }, this.hiding, "Hide answers"),
       h(
         "div",
         { class: "row" },
@@ -51,7 +51,10 @@ export class WorksheetPage {
     this.unsaved.hidden = true;
     this.unsaved.role = "alert";
     this.element = h("div", {}, toolbar, this.unsaved, this.examples, this.worksheet.element);
-    hiding.addEventListener("change", () => this.element.classList.toggle("hiding", hiding.checked));
+    this.hiding.addEventListener("change", () => {
+      this.element.classList.toggle("hiding", this.hiding.checked);
+      this.save();
+    });
     this.title.addEventListener("input", () => this.save());
     this.file.addEventListener("change", () => void this.openFile());
     addEventListener("hashchange", () => void this.openLink());
@@ -64,11 +67,13 @@ export class WorksheetPage {
   }
 
   private get sheet(): Sheet {
-    return { title: this.title.value, order: this.worksheet.order, cells: this.worksheet.cells };
+    const { order, cells } = this.worksheet;
+    return { title: this.title.value, order, hidesAnswers: this.hiding.checked, cells };
   }
 
   private show(sheet: Sheet): void {
     this.title.value = sheet.title;
+    this.hiding.checked = this.element.classList.toggle("hiding", sheet.hidesAnswers);
     this.examples.hidden = sheet.cells.length > 0;
     this.worksheet.load(sheet.order, sheet.cells);
   }
@@ -126,7 +131,13 @@ export class WorksheetPage {
   private async openFile(): Promise<void> {
     const file = this.file.files?.[0];
     if (!file) return;
-    await this.attempt(`open ${file.name}`, async () => void this.open(await sheetOfFile(file)));
+    await this.attempt(`open ${file.name}`, async () => {
+      const sheet = await sheetOfFile(file);
+      const line = sheet.cells.flatMap(({ text }) => text.split("\n")).find((text) => text.includes("\uFFFD"));
+      if (!this.open(sheet) || line === undefined) return;
+      const cause = `${file.name} is not in UTF-8, so letters were lost, first in “${line.trim().slice(0, 40)}”.`;
+      notify(`${cause} Save it as UTF-8, and open it again.`, ["Try again", () => this.file.click()]);
+    });
     this.file.value = "";
   }
 
@@ -152,6 +163,9 @@ export class WorksheetPage {
       "text/plain",
       await scriptOf(sheet, this.worksheet.filled),
     );
+    if (this.element.querySelector(".more")) {
+      notify("A question here has more answers. permlog run prints them all, unless you add --limit 10.");
+    }
   }
 
   private async share(): Promise<void> {

@@ -16,6 +16,12 @@ export interface Plan {
   most: Map<number, number>;
 }
 
+/** Working, marks and pictures have their own, so that they need not wait for a cell that is running. */
+export interface Engines {
+  cells: Engine;
+  homework: Engine;
+}
+
 export class Run {
   readonly element = h("div", { class: "results" });
   readonly remarks: Remark[] = [];
@@ -30,7 +36,7 @@ export class Run {
 
   constructor(
     readonly plan: Plan,
-    private readonly engine: Engine,
+    private readonly engines: Engines,
     private readonly context: Context,
     private readonly runAgain: (plan: Plan, index: number) => void,
   ) {}
@@ -57,23 +63,30 @@ export class Run {
     const limits = Array.from({ length }, (_, index) => most.get(index) ?? FIRST_ANSWERS);
     const options = { ...this.moment().options, onEvent: (event: EngineEvent) => this.take(event) };
     try {
-      this.outcome = await this.engine.request("run", { cell, most: limits }, options);
+      this.outcome = await this.engines.cells.request("run", { cell, most: limits }, options);
     } catch (error) {
       const hasRest = /[^\s.]/.test(cell.text.slice(this.span[1]));
       this.remark(remarkOf(error));
       if (hasRest) this.remark({ level: "note", message: "the rest of this cell has not run" });
+      // The answers that came before are good.
+      this.take({ type: "end", isQuery: true, hasFailed: true, hasMore: false, defined: null, step: null });
     }
     this.isFinished = true;
   }
 
   remark(remark: Remark): void {
     this.remarks.push(remark);
-    this.result().remark(remark);
+    const { text } = this.plan.cell;
+    const line = remark.span && text.includes("\n") && text.slice(0, remark.span[0]).split("\n").length;
+    this.result().remark(line ? { ...remark, message: `${remark.message} (line ${line})` } : remark);
   }
 
   private moment(): Moment {
     const context = { ...this.context, history: [...this.context.history, ...this.traces] };
-    return { engine: this.engine, options: { context, seed: this.plan.seed, signal: this.cancelling.signal } };
+    return {
+      engine: this.engines.homework,
+      options: { context, seed: this.plan.seed, signal: this.cancelling.signal },
+    };
   }
 
   /** Most statements of a program have nothing to show, and get no result. */

@@ -7,11 +7,12 @@ import type { Cell, Context, Order } from "../engine/protocol";
 import { h } from "../ui/dom";
 import { notify, speak } from "../ui/messages";
 import { CellView, type CellOwner } from "./cell";
-import { Run, type Plan } from "./run";
+import { Run, type Engines, type Plan } from "./run";
 
 export interface WorksheetListener {
   changed: () => void;
-  busy: (isBusy: boolean) => void;
+  /** A cell has run, or lost its answers. */
+  progressed: () => void;
 }
 
 const ORDERS = { left_to_right: "left", right_to_left: "right" };
@@ -19,14 +20,20 @@ const ORDERS = { left_to_right: "left", right_to_left: "right" };
 export class Worksheet implements CellOwner {
   readonly element = h("div", { class: "cells" });
   readonly vocabulary: Vocabulary = { builtins: [], names: [] };
-  readonly engine: Engine;
+  private readonly engines: Engines = { cells: new Engine(), homework: new Engine() };
   order: Order | null = null;
   private views: CellView[] = [];
   /** Counts the passes down the cells, so that an earlier one knows to end. */
   private pass = 0;
+  private running: Promise<void> = Promise.resolve();
+  /** Each deleted cell with its place, the latest last. */
+  private deleted: [index: number, cell: Cell][] = [];
 
-  constructor(private readonly listener: WorksheetListener) {
-    this.engine = new Engine(listener.busy);
+  constructor(private readonly listener: WorksheetListener) {}
+
+  /** The number of the first cell whose definitions are not all made, if any. */
+  get firstUnfinished(): number | undefined {
+    return this.views.findIndex((view) => !view.isBlank && !view.run?.outcome) + 1 || undefined;
   }
 
   /** Each cell that has text, with the context that it runs in. */
@@ -48,17 +55,17 @@ export class Worksheet implements CellOwner {
     this.clearFrom(0);
     this.views.forEach((view) => view.editor.destroy());
     this.order = order;
+    this.deleted = [];
     this.views = cells.map((cell) => new CellView(cell, this));
     this.element.replaceChildren(...this.views.map((view) => view.element));
-    this.renumber();
     void this.runWaiting();
   }
 
-  setOrder(order: Order): Promise<void> {
+  setOrder(order: Order): void {
     this.order = order;
     this.clearFrom(0);
     this.listener.changed();
-    return this.runWaiting();
+    void this.runWaiting();
   }
 
   /** Puts a question after the others, and runs it. */
@@ -71,17 +78,18 @@ export class Worksheet implements CellOwner {
     this.views.at(-1)?.editor.focus();
   }
 
-  stop(): void {
+  /** Starts no more cells. */
+  pause(): void {
     this.pass++;
-    this.engine.stop();
   }
 
   submit(view: CellView): void {
     if (view.isBlank) return void this.runWaiting();
     const index = this.views.indexOf(view);
     this.clearFrom(index);
-    if (index === this.views.length - 1) this.insert(index + 1, { kind: "question", text: "" });
-    const next = this.views[index + 1];
+    this.renumber();
+    // In a cell that has text already, the next question would join on to it.
+    const next = this.views[index + 1]?.isBlank ? this.views[index + 1] : undefined;
     next?.editor.focus();
     void this.runWaiting().then(() => {
       const results = [...(view.run?.results.values() ?? [])];
@@ -129,8 +137,22 @@ export class Worksheet implements CellOwner {
     view.element.remove();
     this.rearranged();
     (views[index] ?? views.at(-1))?.editor.focus();
-    const undo = (): void => this.submit(this.insert(views === this.views ? index : 0, cell));
-    if (!isBlank) notify(`Deleted cell ${index + 1}.`, ["Undo", undo]);
+    if (isBlank) return;
+    this.deleted.push([index, cell]);
+    this.offerUndo();
+  }
+
+  private offerUndo(): void {
+    const [index, cell] = this.deleted.at(-1) ?? [];
+    if (index === undefined || !cell) return;
+    const undo = (): void => {
+      this.deleted.pop();
+      const view = this.insert(Math.min(index, this.views.length - 1), cell);
+      this.submit(view);
+      view.editor.focus();
+      this.offerUndo();
+    };
+    notify(`Deleted “${cell.text.trim().slice(0, 30)}”.`, ["Undo", undo]);
   }
 
   private insert(index: number, cell: Cell): CellView {
@@ -143,7 +165,6 @@ export class Worksheet implements CellOwner {
   }
 
   private rearranged(): void {
-    this.renumber();
     this.listener.changed();
     void this.runWaiting();
   }
@@ -157,21 +178,23 @@ export class Worksheet implements CellOwner {
   private clearFrom(index: number): void {
     this.pass++;
     this.views.slice(index).forEach((view) => view.clear());
+    this.listener.progressed();
   }
 
   private async showMore(view: CellView, plan: Plan, statement: number): Promise<void> {
+    // The cells below keep their seeds, and so their random answers.
+    const plans = this.views.map((each) => (each === view ? plan : each.run?.plan));
     this.clearFrom(this.views.indexOf(view));
-    view.plan = plan;
+    this.views.forEach((each, index) => (each.plan = plans[index]));
     await this.runWaiting();
     const result = view.run?.results.get(statement)?.element;
     result?.classList.add("revealed");
     if (document.activeElement === document.body) (result?.querySelector<HTMLElement>(".more") ?? result)?.focus();
   }
 
-  private running: Promise<void> = Promise.resolve();
-
   /** Runs each cell that has no answers, from the top. */
-  private async runWaiting(): Promise<void> {
+  async runWaiting(): Promise<void> {
+    this.renumber();
     const pass = ++this.pass;
     // A cell above may still be running for an earlier pass.
     await this.running;
@@ -187,7 +210,7 @@ export class Worksheet implements CellOwner {
     const plan = view.plan ?? { cell: view.cell, seed: newSeed(), most: new Map<number, number>() };
     const run = new Run(
       plan,
-      this.engine,
+      this.engines,
       this.contextAt(view),
       (next, index) => void this.showMore(view, next, index),
     );
@@ -198,5 +221,6 @@ export class Worksheet implements CellOwner {
       const message = `from here on the ${ORDERS[order]} factor acts first, whatever the top of the page says`;
       run.remark({ level: "warning", message });
     }
+    this.listener.progressed();
   }
 }
