@@ -67,6 +67,8 @@ pub struct Engine {
 impl Engine {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Engine {
+        // The allocator would otherwise ask the browser for each 64 KiB, which costs more than small work does.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(64 << 20)));
         Engine::default()
     }
 
