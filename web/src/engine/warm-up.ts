@@ -4,7 +4,7 @@
 import type { Engine } from "./client";
 
 const EXERCISES = [
-  "count((X in S12, order(X) = 12))",
+  "count((X in S16, order(X) = 60))",
   "length(subgroups(S5))",
   "order(group(cube4))",
   "length(classes(wreath_product(C2, S6)))",
@@ -17,5 +17,11 @@ const DELAY_MS = 500;
 
 export async function warmUp(engine: Engine): Promise<void> {
   await new Promise((resolve) => setTimeout(resolve, DELAY_MS));
-  await Promise.allSettled(EXERCISES.map((question) => engine.request("ask", { question, explain: false })));
+  // Each change of order makes a new session, which has kept no answer from the last.
+  for (const order of ["left_to_right", "right_to_left", null] as const) {
+    const context = { order, history: [] };
+    await Promise.allSettled(
+      EXERCISES.map((question) => engine.request("ask", { question, explain: false }, { context })),
+    );
+  }
 }
