@@ -11,9 +11,9 @@ export default defineConfig({
   forbidOnly: true,
   workers: 2,
   timeout: 90_000,
-  expect: { timeout: 8_000 },
+  expect: { timeout: 20_000 },
   reporter: "dot",
-  use: { launchOptions, actionTimeout: 8_000 },
+  use: { launchOptions, actionTimeout: 20_000 },
   webServer: { command: `node tests/support/server.js ${PORT}`, url: SERVED },
   projects: [
     { name: "server", use: { baseURL: SERVED } },

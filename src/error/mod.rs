@@ -76,7 +76,10 @@ impl Place {
     /// than once, stands for the whole statement.
     pub fn span_in(&self, text: &str) -> Option<Range<usize>> {
         let Some(original) = &self.source.original else {
-            let is_same = self.source.text.trim_end_matches('\n') == text.trim_end_matches('\n');
+            // The `#!` that starts a script has been made into a comment.
+            let start = if text.starts_with("#!") { 2 } else { 0 };
+            let [own, other] = [&self.source.text, text].map(|each| each.trim_end_matches('\n').get(start..));
+            let is_same = own == other;
             return is_same
                 .then(|| text.floor_char_boundary(self.span.start)..text.ceil_char_boundary(self.span.end));
         };

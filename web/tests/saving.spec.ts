@@ -122,6 +122,13 @@ test("the project's scripts open, and answer as the command does", async ({ app 
   }
 });
 
+test("a script that starts with #! keeps its working, and downloads", async ({ app }) => {
+  await app.openFile("run.plg", "#!/usr/bin/env -S permlog run\n?- order(S3).\n");
+  await app.button("Show working").click();
+  await expect(app.page.locator(".conclusion annotation")).toHaveText("6");
+  expect(permlog("run", (await app.download("Download")).path)).toBe("6");
+});
+
 test("a Prolog file opens however it was saved, and a bad one changes nothing", async ({ app, page }) => {
   const text = ":- initialization(main).\nmain :- writeln('café').\n";
   const crlf = text.replaceAll("\n", "\r\n");

@@ -96,6 +96,8 @@ impl Cell {
     pub fn script(&self, session: &mut Session) -> String {
         let text = match self.kind {
             Kind::Question => session.script_of_questions(&self.text),
+            // Only a file's first line may start with `#!`.
+            Kind::Program if self.text.starts_with("#!") => format!("% {}", self.text),
             Kind::Program => self.text.clone(),
         };
         let mut last_statement =
