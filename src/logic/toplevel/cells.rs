@@ -33,7 +33,7 @@ impl Engine {
     pub(crate) fn script_of_typed(&self, text: &str) -> String {
         let (mut script, mut done) = (String::new(), 0);
         for statement in LineReader::read_all(text, self) {
-            let Some((span, parsed)) = statement.span_in(text).zip(statement.parsed) else { continue };
+            let Some((span, parsed)) = statement.span().zip(statement.parsed) else { continue };
             let written = &text[span.clone()];
             let is_query = matches!(statement.setting, Setting::Typed)
                 && !written.starts_with("?-")

@@ -26,10 +26,13 @@ pub struct Statement {
 }
 
 impl Statement {
-    /// Its bytes in `text`, without the full stop. Nothing unless it was read from `text` as a whole, and nothing
-    /// for the statement that ends a script.
-    pub fn span_in(&self, text: &str) -> Option<std::ops::Range<usize>> {
-        self.parsed.as_ref()?.place.span_in(text)
+    /// Its bytes in the script or cell that it was read from, without the full stop. Nothing for the statement
+    /// that ends a script. Those of [`read_line`](crate::Session::read_line) count from the start of what was
+    /// unfinished.
+    pub fn span(&self) -> Option<std::ops::Range<usize>> {
+        let Place { source, span } = &self.parsed.as_ref()?.place;
+        // A comment that is never closed takes in the line end that typed text is given.
+        Some(span.start..span.end.min(source.text.trim_end_matches('\n').len()))
     }
 }
 

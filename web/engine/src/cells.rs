@@ -101,7 +101,7 @@ impl Cell {
             Kind::Program => self.text.clone(),
         };
         let mut last_statement =
-            |text: &str| session.read_program(text).iter().rev().find_map(|each| each.span_in(text));
+            |text: &str| session.read_program(text).iter().rev().find_map(Statement::span);
         let mut stopped = text.clone();
         stopped.insert(last_statement(&text).map_or(0, |span| span.end), '.');
         let closings = [" */", " */ .", "\"."].map(|closing| format!("{text}{closing}"));
@@ -112,7 +112,7 @@ impl Cell {
     }
 
     /// Sends what each statement does to the page. `most` limits the answers of each; its last item holds for the
-    /// rest. It gives the cell's trace, and whether that accounts for all that has changed.
+    /// rest. It gives the cell's trace if it left anything behind, and whether that accounts for all that has changed.
     pub fn run(
         self,
         most: &[usize],
@@ -120,12 +120,12 @@ impl Cell {
         above: &[Trace],
         session: &mut Session,
         page: &Page,
-    ) -> (Trace, bool) {
+    ) -> (Option<Trace>, bool) {
         let (mut steps, mut is_whole) = (Vec::new(), true);
+        let mut offsets = remarks::Offsets::new(&self.text);
         for (index, statement) in self.statements(session).into_iter().enumerate() {
-            let (span, revision, mut got) =
-                (statement.span_in(&self.text), session.revision(), Progress::default());
-            page.send(&json!({ "type": "begin", "span": remarks::span(&self.text, span.clone()) }));
+            let (span, revision, mut got) = (statement.span(), session.revision(), Progress::default());
+            page.send(&json!({ "type": "begin", "span": span.clone().map(|span| offsets.of(span)) }));
             let most = most.get(index).or(most.last()).copied().unwrap_or(usize::MAX);
             let error = show(statement, most, session, page, &mut got).err();
             let failure = error.as_ref().map(Error::kind);
@@ -153,15 +153,11 @@ impl Cell {
                 break;
             }
         }
-        (Trace { cell: self, seed, steps }, is_whole)
+        ((!steps.is_empty()).then_some(Trace { cell: self, seed, steps }), is_whole)
     }
 }
 
 impl Trace {
-    pub fn is_empty(&self) -> bool {
-        self.steps.is_empty()
-    }
-
     /// Its errors were shown when it first ran.
     pub fn replay(&self, session: &mut Session) {
         session.set_control(host::control(self.seed));

@@ -116,7 +116,7 @@ impl Engine {
                 let above = &self.reached.history;
                 let (trace, is_whole) =
                     self.page.showing(&text, || cell.run(&most, seed, above, session, &self.page));
-                self.reached.history.extend(Some(trace).filter(|trace| !trace.is_empty()));
+                self.reached.history.extend(trace);
                 self.traced = is_whole.then(|| session.revision());
                 let is_left_first = session.product_order() == ProductOrder::LeftToRight;
                 let order = if is_left_first { "left_to_right" } else { "right_to_left" };

@@ -17,13 +17,29 @@ fn button(setting: Setting) -> Option<&'static str> {
     })
 }
 
-/// JavaScript counts a string in UTF-16 units.
-pub fn span(text: &str, bytes: Option<Range<usize>>) -> Json {
-    let units = |part: &str| part.encode_utf16().count();
-    json!(bytes.map(|bytes| {
-        let from = units(&text[..bytes.start]);
-        [from, from + units(&text[bytes])]
-    }))
+/// Turns spans of bytes into JavaScript's UTF-16 units. They must come in order, so that the text is counted once.
+pub struct Offsets<'a> {
+    text: &'a str,
+    bytes: usize,
+    units: usize,
+}
+
+impl Offsets<'_> {
+    pub fn new(text: &str) -> Offsets<'_> {
+        Offsets { text, bytes: 0, units: 0 }
+    }
+
+    pub fn of(&mut self, span: Range<usize>) -> [usize; 2] {
+        [span.start, span.end].map(|byte| {
+            self.units += self.text[self.bytes..byte].encode_utf16().count();
+            self.bytes = byte;
+            self.units
+        })
+    }
+}
+
+fn span(text: &str, bytes: Option<Range<usize>>) -> Option<[usize; 2]> {
+    bytes.map(|bytes| Offsets::new(text).of(bytes))
 }
 
 pub fn in_page_words(error: Error) -> Error {

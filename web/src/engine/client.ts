@@ -6,17 +6,13 @@ import type { Context, EngineEvent, Jobs, Remark, WorkerMessage } from "./protoc
 import EngineWorker from "./worker?worker&inline";
 
 /** Why a request got no result. */
-export class Failure extends Error {
+class Failure extends Error {
   constructor(readonly remark: Remark) {
     super(remark.message);
   }
 }
 
-export class Stopped extends Failure {
-  constructor() {
-    super({ level: "limit", message: "stopped, so there is no answer either way" });
-  }
-}
+const STOPPED: Remark = { level: "limit", message: "stopped, so there is no answer either way" };
 
 export function remarkOf(error: unknown): Remark {
   if (error instanceof Failure) return error.remark;
@@ -66,7 +62,7 @@ interface Task {
   reject: (failure: Failure) => void;
 }
 
-/** Cancelled work that ends as soon as this keeps its worker, and so the tables that are built. */
+/** Cancelled work that ends within this time keeps its worker, and so the tables that are built. */
 const GRACE_MS = 100;
 /** WebAssembly never gives memory back, so a worker that has grown past this is replaced. */
 const MOST_IDLE_BYTES = 600 * 2 ** 20;
@@ -89,7 +85,7 @@ export class Engine {
       typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\uFFFD") : value,
     );
     return new Promise<unknown>((resolve, reject) => {
-      if (signal?.aborted) return reject(new Stopped());
+      if (signal?.aborted) return reject(new Failure(STOPPED));
       const task = { request, isCancelled: false, onEvent, resolve, reject };
       signal?.addEventListener("abort", () => this.cancel(task));
       this.waiting.push(task);
@@ -97,7 +93,7 @@ export class Engine {
     }) as Promise<Jobs[T][1]>;
   }
 
-  /** Fails every request with `Stopped`. */
+  /** Fails every request. */
   stop(): void {
     for (const task of [...this.waiting, this.running]) if (task) this.cancel(task);
   }
@@ -110,7 +106,7 @@ export class Engine {
 
   private cancel(task: Task): void {
     task.isCancelled = true;
-    task.reject(new Stopped());
+    task.reject(new Failure(STOPPED));
     this.waiting = this.waiting.filter((other) => other !== task);
     this.advance();
     if (task === this.running) setTimeout(() => this.finish(task, false), GRACE_MS);

@@ -114,7 +114,7 @@ export class Viewer {
     this.cancelling.abort();
     const own = (this.cancelling = new AbortController());
     options.signal?.addEventListener("abort", () => own.abort(), { signal: own.signal });
-    fill(this.stage, h("p", { class: "hint pending" }, "Drawing…"));
+    fill(this.stage, h("p", { class: "hint" }, "Drawing…"));
     if (!this.stage.isConnected) fill(this.element, this.stage);
     try {
       return await request({ ...options, signal: own.signal });

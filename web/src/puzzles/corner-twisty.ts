@@ -2,7 +2,7 @@
 
 import { entry } from "../ui/controls";
 import { button, fill, h, svg } from "../ui/dom";
-import { Player, quoted, type Playground } from "./player";
+import { Player, type Playground } from "./player";
 
 const CORNERS = [0, 1, 2, 3, 4, 5, 6, 7];
 /** Each face's row and column in the net. */
@@ -62,7 +62,7 @@ export class CornerTwisty extends Player {
 
   protected async draw(): Promise<void> {
     const places = [...this.places.keys()];
-    const undone = `apply(${this.puzzle}, ${quoted(this.state)}, "")^-1`;
+    const undone = `${this.applyQuery(this.state, "")}^-1`;
     const { value } = await this.ask(`findall(Y, (member(X, [${places.join(", ")}]), image(${undone}, X, Y)))`);
     this.cycles.textContent = this.state;
     places.forEach((place, at) => {

@@ -92,13 +92,17 @@ export abstract class Player {
     await this.showState(state);
   }
 
+  protected applyQuery(start: string, word: string): string {
+    return `apply(${this.puzzle}, ${quoted(start)}, ${quoted(word)})`;
+  }
+
   protected move(word: string): void {
     this.act(() => this.reach(this.state, word));
   }
 
   /** Shows the state that `word` leads to from `start`. */
   protected async reach(start: string, word: string): Promise<void> {
-    this.query.textContent = `apply(${this.puzzle}, ${quoted(start)}, ${quoted(word)})`;
+    this.query.textContent = this.applyQuery(start, word);
     const { value, notes } = await this.ask(this.query.textContent);
     await this.set(value as string);
     // A state with unknown parts counts as solved if the rest is.
@@ -150,12 +154,12 @@ export abstract class Player {
   private async work(query: string, activity: string, signal?: AbortSignal): Promise<Reply> {
     this.stepper.clear();
     this.query.textContent = query;
-    this.say(h("p", { class: "hint pending" }, activity));
+    this.say(h("p", { class: "hint" }, activity));
     return this.ask(query, true, signal);
   }
 
   private async step(start: string, moves: string): Promise<void> {
-    const { value } = await this.ask(`apply(${this.puzzle}, ${quoted(start)}, ${quoted(moves)})`);
+    const { value } = await this.ask(this.applyQuery(start, moves));
     await this.showState(value as string);
   }
 
